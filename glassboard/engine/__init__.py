@@ -1,0 +1,1 @@
+"""Stockfish: the process pool, searches, verdicts on moves and the static evaluation."""

@@ -1,0 +1,1 @@
+"""Games, their notation and their rules. Knows nothing of engines or models."""

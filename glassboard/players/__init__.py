@@ -1,0 +1,1 @@
+"""The players: one protocol, and an implementation for each kind of model."""
