@@ -1,0 +1,1 @@
+"""Explanations: the rollout, the board tools, the writers and the claim checker."""
