@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     llm_key: SecretStr | None = None
     llm_share_key: bool = False
     llm_calls_per_hour: int = Field(default=20, ge=1)
+    hf_llm: str = "openai/gpt-oss-120b"
     local_llm: str = "HuggingFaceTB/SmolLM3-3B"
 
     # Set by Hugging Face, not by the host.

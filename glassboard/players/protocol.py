@@ -33,6 +33,8 @@ class Options:
     """For models with move probabilities: 0 plays the favourite, 1 samples as predicted."""
     elo: int | None = None
     """For Stockfish: `None` is full strength."""
+    nodes: int | None = None
+    """Ends a search after this many new positions, if the clock has not ended it already."""
 
 
 class Player(Protocol):

@@ -1,0 +1,1 @@
+"""The DAgger adapter: a language model that writes an analysis and commits to a move."""

@@ -1,0 +1,1 @@
+"""Maia: networks that predict what people of one rating play."""

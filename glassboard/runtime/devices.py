@@ -1,0 +1,62 @@
+"""The processor that heavy models use, and the threads on which networks take their turns."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from glassboard.players.catalogue import Card
+from glassboard.settings import settings
+
+T = TypeVar("T")
+
+
+def accelerator() -> str:
+    """The best device that this process can use directly. ZeroGPU's is not one: see `zerogpu`."""
+    host = settings()
+    if host.zero_gpu:
+        return "cpu"
+    if host.device != "auto":
+        return host.device
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def take_turn(card: Card, step: Callable[[], T]) -> T:
+    """Run one short step of a model's thinking, first come, first served.
+
+    Heavy models go one at a time on all cores, since two teams of threads on the same cores spend
+    their time waiting for each other. Light networks get a core each and do not queue behind them.
+    """
+    if not card.uses_torch:
+        return step()
+    return (_heavy if card.heavy else _light).submit(step).result()
+
+
+def _keep_to_one_core() -> None:
+    import torch
+
+    with _resizing:
+        default = torch.get_num_threads()
+        torch.set_num_threads(1)
+        # That call also set the default for threads yet to start; only another thread can put
+        # the default back without undoing it here.
+        restore = threading.Thread(target=torch.set_num_threads, args=(default,))
+        restore.start()
+        restore.join()
+
+
+def _use_every_core() -> None:
+    import torch
+
+    with _resizing:
+        torch.get_num_threads()  # A thread's first call fixes its count at the default.
+
+
+_resizing = threading.Lock()
+_heavy = ThreadPoolExecutor(1, "heavy-model", _use_every_core)
+_light = ThreadPoolExecutor(max(2, os.cpu_count() or 1), "light-model", _keep_to_one_core)
