@@ -8,7 +8,7 @@ from typing import Any
 import httpx2
 import huggingface_hub
 from huggingface_hub.errors import HfHubHTTPError
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from glassboard.errors import ModelUnavailable
 from glassboard.players.catalogue import Source
@@ -39,10 +39,11 @@ def _from_hub(repository: str, revision: str | None, files: list[str], progress:
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             self._counts_bytes = str(kwargs.get("desc")).startswith("Reconstructing")
             self._written = 0.0
-            super().__init__(*args, **kwargs | {"disable": None, "leave": False})
+            kwargs.update(disable=None, leave=False)
+            super().__init__(*args, **kwargs)
 
         def update(self, n: float | None = 1) -> None:
-            super().update(n)
+            super().update(n or 0)
             self._written += n or 0
             if self._counts_bytes and self.total:
                 progress(int(self._written), int(self.total))

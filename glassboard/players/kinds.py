@@ -32,7 +32,8 @@ def fetch(card: Card, progress: Progress) -> list[Path]:
     return folders
 
 
-def build(card: Card, folders: list[Path], device: str) -> Player:
+def build(card: Card, folders: list[Path], device: str, exact: bool = False) -> Player:
+    """Load what `fetch` found. `exact` keeps float32 where a lower precision would be chosen."""
     match card.kind:
         case "lcm":
             from glassboard.players.lcm import loader as lcm
@@ -41,11 +42,11 @@ def build(card: Card, folders: list[Path], device: str) -> Player:
         case "laya":
             from glassboard.players.laya import loader as laya
 
-            return laya.load(folders[0], device)
+            return laya.load(folders[0], device, exact)
         case "dagger":
             from glassboard.players.dagger import loader as dagger
 
-            return dagger.load(folders[0], folders[1], device)
+            return dagger.load(folders[0], folders[1], device, exact)
         case "maia":
             from glassboard.players.maia.player import MaiaPlayer
 

@@ -11,6 +11,9 @@ from glassboard.settings import settings
 
 T = TypeVar("T")
 
+building = threading.Lock()
+"""transformers changes process-wide state while it builds a model, so one is built at a time."""
+
 
 def accelerator() -> str:
     """The best device that this process can use directly. ZeroGPU's is not one: see `zerogpu`."""

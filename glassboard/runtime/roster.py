@@ -91,9 +91,10 @@ def start() -> None:
 
 
 def doctor(models: list[str] | None = None) -> list[ModelStatus]:
-    """Load the given models, or all, and run their self-checks."""
+    """Load the given models, or all, run their self-checks, and compare them with float32."""
     chosen = [seat(model) for model in models] if models else list(seats().values())
     for one in chosen:
         one.load()
         one.run_checks()
+        one.check_precision()
     return [one.status for one in chosen]

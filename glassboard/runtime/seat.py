@@ -3,6 +3,7 @@
 import logging
 import math
 import threading
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -20,8 +21,6 @@ from glassboard.settings import settings
 State = Literal["waiting", "downloading", "loading", "ready", "unavailable"]
 
 _log = logging.getLogger(__name__)
-_building = threading.Lock()
-"""transformers changes process-wide state while it builds a model, so one is built at a time."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ class Seat:
         self.gpu_player: Player | None = None
         """On ZeroGPU, a second copy that works only inside the GPU call."""
         self._player: Player | None = None
+        self._folders: list[Path] = []
         self._lock = threading.Lock()
 
     def player(self) -> Player:
@@ -79,24 +79,36 @@ class Seat:
             results = [self._run_check(check) for check in self.card.checks]
             self.status = replace(self.status, checks=results)
 
+    def check_precision(self) -> None:
+        """Compare a ready heavy model with a float32 copy, which doubles or trebles its memory."""
+        card = self.card
+        if self.status.state == "ready" and card.heavy and card.kind in ("laya", "dagger"):
+            from glassboard.players import fidelity
+
+            result = fidelity.compare(self.player(), self._build("cpu", exact=True))
+            if not result.ok:
+                result = replace(
+                    result, detail=f"{result.detail}; set GLASSBOARD_PRECISION=float32"
+                )
+            others = [check for check in self.status.checks if check.name != result.name]
+            self.status = replace(self.status, checks=[*others, result])
+
     def _load(self) -> None:
         def downloading(done: int, total: int) -> None:
             self.status = ModelStatus(self.card, "downloading", min(1.0, done / total))
 
         self.status = ModelStatus(self.card, "loading")
-        folders = kinds.fetch(self.card, downloading)
+        self._folders = kinds.fetch(self.card, downloading)
         self.status = ModelStatus(self.card, "loading")
         device = devices.accelerator() if self.card.heavy else "cpu"
-        self._player = self._build(folders, device)
+        self._player = self._build(device)
         if self.card.heavy and settings().zero_gpu:
-            self.gpu_player = self._build(folders, "cuda")
+            self.gpu_player = self._build("cuda")
         self.status = ModelStatus(self.card, "ready", device=device)
 
-    def _build(self, folders: list[Path], device: str) -> Player:
-        if not self.card.uses_torch:
-            return kinds.build(self.card, folders, device)
-        with _building:
-            return kinds.build(self.card, folders, device)
+    def _build(self, device: str, exact: bool = False) -> Player:
+        with devices.building if self.card.uses_torch else nullcontext():
+            return kinds.build(self.card, self._folders, device, exact)
 
     def _run_check(self, check: Check) -> CheckResult:
         try:

@@ -170,6 +170,24 @@ class Thinking:
             self._round.drop()
 
 
+class Answers:
+    """Each model's answer as it finishes."""
+
+    def __init__(self, round_: _Round) -> None:
+        self._round = round_
+        self._finals = (update.result for update in round_.updates() if update.final)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Thought | Refusal:
+        return next(self._finals)
+
+    def close(self) -> None:
+        """Stop the models and end the iteration. Any thread may call this."""
+        self._round.drop()
+
+
 def think_together(
     game: Game,
     models: Sequence[str],
@@ -177,16 +195,15 @@ def think_together(
     *,
     received: float | None = None,
     reserve: float = 0.0,
-) -> Iterator[Thought | Refusal]:
-    """Each model's answer as it finishes, all within one cap and at most one GPU call.
+) -> Answers:
+    """Several models' answers, all within one cap and at most one GPU call.
 
     They start at once. `reserve` seconds of the cap are left for the caller's own work.
     """
     seats = list(dict.fromkeys(roster.seat(model) for model in models))
     _require_between("Think time", seconds, 0, CAP_SECONDS, " seconds")
     require_unfinished(game.board())
-    together = _Round(game, seats, seconds, Options(search=seconds > 0), received, reserve)
-    return (update.result for update in together.updates() if update.final)
+    return Answers(_Round(game, seats, seconds, Options(search=seconds > 0), received, reserve))
 
 
 def predict(game: Game, model: str) -> Thought:

@@ -23,8 +23,12 @@ class Decoder:
 
         A pass is bound by reading the weights, so a short draft is checked almost for free.
         """
-        chosen: list[int] = self._logits(ids + draft, len(draft) + 1).argmax(-1).tolist()
+        chosen = self.predictions(ids, draft)
         return chosen[: _shared_length(chosen, draft) + 1]
+
+    def predictions(self, ids: list[int], along: list[int]) -> list[int]:
+        """The likeliest token after `ids`, and after each further token of `along`."""
+        return self._logits(ids + along, len(along) + 1).argmax(-1).tolist()
 
     def choose(self, texts: list[list[int]]) -> int:
         """Decode greedily where only `texts` may be written, and give the index of the result."""

@@ -8,16 +8,18 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from glassboard.players import precision
-from glassboard.players.dagger.player import DaggerPlayer
+from glassboard.players.dagger.player import DRAFT_TOKENS, DaggerPlayer
 
 
-def load(adapter: Path, base: Path, device: str) -> DaggerPlayer:
+def load(adapter: Path, base: Path, device: str, exact: bool = False) -> DaggerPlayer:
     with torch.device("meta"):
         size = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(base)).num_parameters()
-    model = AutoModelForCausalLM.from_pretrained(base, dtype=precision.dtype_for(size, device))
+    dtype = torch.float32 if exact else precision.dtype_for(size, device)
+    model = AutoModelForCausalLM.from_pretrained(base, dtype=dtype)
     # Merged on the CPU, then moved: on ZeroGPU, peft cannot read an adapter straight to CUDA.
     adapted = PeftModel.from_pretrained(model, str(adapter), torch_device="cpu")
-    merged = adapted.merge_and_unload().eval().requires_grad_(False).to(device)
+    merged = adapted.merge_and_unload().eval().requires_grad_(False)
+    precision.speed_up(merged, dtype, device, rows=DRAFT_TOKENS + 1)
 
     tokenizer = AutoTokenizer.from_pretrained(base)
     backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
@@ -25,4 +27,4 @@ def load(adapter: Path, base: Path, device: str) -> DaggerPlayer:
     backend.no_padding()
     ends = merged.generation_config.eos_token_id
     end_tokens = set(ends if isinstance(ends, list) else [ends]) - {None}
-    return DaggerPlayer(merged, backend, end_tokens)
+    return DaggerPlayer(merged.to(device), backend, end_tokens, precision.notes_on(dtype))

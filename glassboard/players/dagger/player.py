@@ -1,6 +1,6 @@
 """The adapter's move: stream its trace, and have it pick a legal move if the trace does not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import chess
@@ -14,17 +14,20 @@ from glassboard.players.protocol import Clock, Options
 from glassboard.players.thought import Candidate, DaggerInside, Thought
 
 MOST_TOKENS = 400
-_DRAFT_TOKENS = 7
+DRAFT_TOKENS = 7
 _PICK_PASSES = 6
 """The time kept back for one more pass of the trace and a pick among the legal moves."""
 _PICKED = "so the same model picked among the legal moves."
 
 
 class DaggerPlayer:
-    def __init__(self, model: Any, tokenizer: Tokenizer, end_tokens: set[int]) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Tokenizer, end_tokens: set[int], notes: Sequence[str] = ()
+    ) -> None:
         self._model = model
         self._tokenizer = tokenizer
         self._end_tokens = end_tokens
+        self._notes = notes
 
     def think(self, game: Game, clock: Clock, options: Options) -> Iterator[Thought]:
         board = game.board()
@@ -39,18 +42,25 @@ class DaggerPlayer:
                 break
             if candidates := _candidates(board, text):
                 note = "Its trace is unfinished: this is the first legal candidate in it."
-                yield _thought(board, text, candidates[0].move, note)
+                yield self._thought(board, text, candidates[0].move, note)
             elif len(text) > len(" e7e8q:"):
                 picked = picked or self._pick(board, decoder, "")
-                yield _thought(board, text, picked, f"Its trace has no legal move yet, {_PICKED}")
+                yield self._thought(
+                    board, text, picked, f"Its trace has no legal move yet, {_PICKED}"
+                )
 
         written = trace.parse(text).move
         if move := written and trace.legal_move(board, written):
-            yield _thought(board, text, move.uci(), None)
+            yield self._thought(board, text, move.uci(), None)
             return
         if written:
             fault = f"It committed to {written[:12]}, which is not a legal move"
-        yield _thought(board, text, self._pick(board, decoder, text), f"{fault}, {_PICKED}")
+        yield self._thought(board, text, self._pick(board, decoder, text), f"{fault}, {_PICKED}")
+
+    def next_tokens(self, prompt: str, text: str) -> list[int]:
+        """What the model would write after the prompt, and after each token of `text`."""
+        along = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return Decoder(self._model).predictions(self._tokenizer.encode(prompt).ids, along)
 
     def _write(self, board: chess.Board, decoder: Decoder) -> Iterator[str]:
         """The trace so far, after each pass, exactly as plain greedy decoding would write it."""
@@ -60,7 +70,7 @@ class DaggerPlayer:
         text = ""
         while True:
             draft = self._tokenizer.encode(drafter.guess(text), add_special_tokens=False).ids
-            for token in decoder.continuation(prompt + written, draft[:_DRAFT_TOKENS]):
+            for token in decoder.continuation(prompt + written, draft[:DRAFT_TOKENS]):
                 written.append(token)
                 ended = token in self._end_tokens
                 text = text if ended else self._tokenizer.decode(written)
@@ -77,6 +87,12 @@ class DaggerPlayer:
         texts = [self._tokenizer.encode(f"{stem} {trace.COMMIT} {move}").ids for move in moves]
         return moves[decoder.choose(texts)]
 
+    def _thought(self, board: chess.Board, text: str, move: str, aid: str | None) -> Thought:
+        parsed = trace.parse(text)
+        inside = DaggerInside(parsed.entries, parsed.move, unaided=aid is None)
+        notes = [*([aid] if aid else []), *self._notes]
+        return Thought(move, _candidates(board, text), text, notes, inside=inside)
+
 
 def _candidates(board: chess.Board, text: str) -> list[Candidate]:
     """The trace's legal candidates, each once, with its line as far as that is legal."""
@@ -86,9 +102,3 @@ def _candidates(board: chess.Board, text: str) -> list[Candidate]:
             candidate = Candidate(line[0], written_eval=entry.written_eval or None, line=line)
             found.setdefault(candidate.move, candidate)
     return list(found.values())
-
-
-def _thought(board: chess.Board, text: str, move: str, aid: str | None) -> Thought:
-    parsed = trace.parse(text)
-    inside = DaggerInside(parsed.entries, parsed.move, unaided=aid is None)
-    return Thought(move, _candidates(board, text), text, [aid] if aid else [], inside=inside)

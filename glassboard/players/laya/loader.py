@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import torch
 from laya.common import build_model, uses_parallel_layout
 from safetensors.torch import load_file
 
@@ -14,6 +15,8 @@ from glassboard.players.laya.encoding import Encoder
 from glassboard.players.laya.judge import Judge
 from glassboard.players.laya.network import Network
 from glassboard.players.laya.player import LayaPlayer
+
+_TYPICAL_BATCH_TOKENS = 420
 
 
 def read_config(folder: Path) -> dict[str, Any]:
@@ -38,14 +41,21 @@ def decision_model(folder: Path) -> Any:
     return model.eval().requires_grad_(False)
 
 
-def load(folder: Path, device: str) -> LayaPlayer:
+def load(folder: Path, device: str, exact: bool = False) -> LayaPlayer:
     config = read_config(folder)
     model = decision_model(folder)
     if model.encoder.config.model_type != "modernbert":
         raise ModelUnavailable("Its encoder is not a ModernBERT.")
+    size = sum(parameter.numel() for parameter in model.parameters())
     network = Network(model, config["max_len"])
-    precision.lower_encoder(network, [network.layers, network.head], device)
+    dtype = torch.float32 if exact else precision.dtype_for(size, device)
+    if dtype == torch.bfloat16 and device != "cpu":
+        dtype = torch.float16  # As its author runs it on a GPU.
+    del model  # So that each float32 matrix is freed as it is replaced.
+    for layers in (network.layers, network.head):
+        precision.speed_up(layers, dtype, device, rows=_TYPICAL_BATCH_TOKENS)
     encoder = Encoder(
         folder / "tokenizer", config["crit"], config["max_len"], config["head_max_len"]
     )
-    return LayaPlayer(Judge(network, encoder, config["ins_template"]), config["crit"])
+    judge = Judge(network.to(device), encoder, config["ins_template"])
+    return LayaPlayer(judge, config["crit"], precision.notes_on(dtype))

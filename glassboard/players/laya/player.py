@@ -1,6 +1,6 @@
 """A Laya model's move: score the legal moves, likeliest first, then search while time remains."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import chess
 
@@ -21,9 +21,10 @@ _FRUITLESS_ROUNDS = 200
 
 
 class LayaPlayer:
-    def __init__(self, judge: Judge, level_names: list[str]) -> None:
+    def __init__(self, judge: Judge, level_names: list[str], notes: Sequence[str] = ()) -> None:
         self._judge = judge
         self._level_names = level_names
+        self._notes = notes
         self._trees: Recent[tuple[str, ...], tree.Node] = Recent(_KEPT_TREES)
 
     def think(self, game: Game, clock: Clock, options: Options) -> Iterator[Thought]:
@@ -125,7 +126,7 @@ class LayaPlayer:
         inside = LayaInside(
             sheet.state, self._level_names, answers, len(sheet.questions), root.positions
         )
-        return Thought(candidates[0].move, candidates, notes=notes, inside=inside)
+        return Thought(candidates[0].move, candidates, notes=[*notes, *self._notes], inside=inside)
 
 
 def _node(sheet: Sheet, exact: dict[chess.Move, float]) -> tree.Node:

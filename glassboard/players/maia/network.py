@@ -94,7 +94,8 @@ class _Block:
 def _fields(message: bytes) -> dict[int, list[Any]]:
     """A protobuf message's raw values by field number, read without its schema."""
     fields = defaultdict(list)
-    for field in UnknownFieldSet(Empty.FromString(message)):
+    unknown: Any = UnknownFieldSet(Empty.FromString(message))
+    for field in unknown:
         fields[field.field_number].append(field.data)
     return fields
 
