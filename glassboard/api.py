@@ -5,18 +5,39 @@ are UCI strings. Probabilities and win chances run from 0 to 1, for the side to 
 raises `InputError`; a model that cannot be had or cannot play raises `ModelUnavailable`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from glassboard.engine.opinion import Opinion, Verdict, opinion
 from glassboard.engine.search import Line
-from glassboard.explain import board_tools
+from glassboard.explain import board_tools, verbs
 from glassboard.explain import rollout as rollouts
+from glassboard.explain.answer import (
+    HOST,
+    Caller,
+    Exchange,
+    Explanation,
+    Sentence,
+    Span,
+    ToolCall,
+    WriterChoice,
+)
 from glassboard.explain.board_tools import Control, LegalMove, Position
+from glassboard.explain.llm import local
 from glassboard.explain.motifs import Finding
 from glassboard.explain.tree import Rollout, SideLine
+from glassboard.explain.verbs import writers
 from glassboard.game.read import Reading, read, read_first
 from glassboard.game.record import Game
+from glassboard.measure import analysis
+from glassboard.measure import review as reviews
+from glassboard.measure.analysis import Analysis, ModelAnalysis
+from glassboard.measure.audit import Audit, AuditedEntry
+from glassboard.measure.flags import Flag
+from glassboard.measure.popularity import Popularity, Trend
+from glassboard.measure.review import Accuracy, Review, ReviewedMove
+from glassboard.measure.table import Cell, Row
 from glassboard.players.catalogue import Card
 from glassboard.players.checks import CheckResult
 from glassboard.players.thought import (
@@ -32,45 +53,73 @@ from glassboard.runtime import roster
 from glassboard.runtime.roster import default_model, doctor
 from glassboard.runtime.seat import ModelStatus
 from glassboard.runtime.thinking import CAP_SECONDS, Refusal, Thinking
+from glassboard.settings import settings
 
 __all__ = [
     "CAP_SECONDS",
+    "Accuracy",
+    "Analysis",
     "Answer",
+    "Audit",
+    "AuditedEntry",
+    "Caller",
     "Candidate",
     "Card",
+    "Cell",
     "CheckResult",
     "Control",
     "DaggerInside",
+    "Exchange",
+    "Explanation",
     "Finding",
+    "Flag",
     "Game",
     "LayaInside",
     "LcmInside",
     "LegalMove",
     "Line",
+    "ModelAnalysis",
     "ModelStatus",
     "Opinion",
+    "Popularity",
     "Position",
     "Reading",
     "Refusal",
+    "Review",
+    "ReviewedMove",
     "Rollout",
+    "Row",
+    "Sentence",
     "SideLine",
     "Source",
+    "Span",
     "Thinking",
     "Thought",
+    "ToolCall",
     "TraceEntry",
+    "Trend",
     "Verdict",
+    "WriterChoice",
+    "analyse",
+    "analysing",
     "check_motif",
+    "check_text",
     "default_model",
     "doctor",
+    "explain",
+    "explaining",
     "get_attackers",
     "get_legal_moves",
     "get_piece_positions",
     "models",
     "opinion",
     "read",
+    "review",
+    "reviewing",
     "rollout",
     "start",
     "think",
+    "writers",
 ]
 
 Source = str | bytes | Game
@@ -79,6 +128,8 @@ Source = str | bytes | Game
 def start() -> None:
     """Begin loading every model in the background, as a server does before it launches."""
     roster.start()
+    if settings().zero_gpu:
+        local.preload()
 
 
 def models() -> list[ModelStatus]:
@@ -105,6 +156,86 @@ def think(
         game, model, seconds=seconds, book=book, temperature=temperature, elo=elo
     ).answer()
     return replace(thought, notes=notes + thought.notes)
+
+
+def analyse(source: Source, models: Sequence[str], seconds: float = CAP_SECONDS) -> Analysis:
+    """Stockfish's top lines, and each model's thought with Stockfish's verdict on it."""
+    *_, last = analysing(source, models, seconds)
+    return last
+
+
+def analysing(
+    source: Source,
+    models: Sequence[str],
+    seconds: float = CAP_SECONDS,
+    *,
+    received: float | None = None,
+) -> Generator[Analysis, None, None]:
+    """`analyse` as it grows. The cap counts from `received`, on `time.monotonic`, or from now."""
+    game, notes = _first(source)
+    return analysis.analysing(game, models, seconds, received=received, notes=notes)
+
+
+def review(source: Source) -> Review:
+    """Every move of a game with its loss and label, and each side's accuracy."""
+    *_, last = reviewing(source)
+    return last
+
+
+def reviewing(source: Source) -> Generator[Review, None, None]:
+    """`review` as it grows."""
+    game, notes = _first(source)
+    return reviews.reviewing(game, notes=notes)
+
+
+def explain(
+    source: Source,
+    move: str | None = None,
+    writer: str = "auto",
+    *,
+    rating: int = 1500,
+    question: str | None = None,
+    history: Sequence[Exchange] = (),
+) -> Explanation:
+    """The idea of a position, or why `move` is good or bad. `writer="rules"` uses no LLM.
+
+    This call is the host's own and may spend the host's key. Serve visitors with `explaining`.
+    """
+    *_, last = explaining(
+        source, move, writer, rating=rating, question=question, history=history, caller=HOST
+    )
+    return last
+
+
+def explaining(
+    source: Source,
+    move: str | None = None,
+    writer: str = "auto",
+    *,
+    rating: int = 1500,
+    question: str | None = None,
+    history: Sequence[Exchange] = (),
+    caller: Caller | None = None,
+) -> Generator[Explanation, None, None]:
+    """`explain` as it grows, by default for an anonymous visitor."""
+    game, notes = _first(source)
+    stream = verbs.explaining(
+        game,
+        move,
+        writer,
+        rating=rating,
+        question=question,
+        history=history,
+        caller=caller or Caller(),
+    )
+    with closing(stream):
+        for explanation in stream:
+            yield replace(explanation, notes=notes + explanation.notes)
+
+
+def check_text(source: Source, text: str, move: str | None = None) -> list[Sentence]:
+    """A verdict on each sentence of `text`, against the boards of the rollout."""
+    return verbs.check_text(_game(source), text, move)
 
 
 def rollout(source: Source, move: str | None = None, rating: int = 1500) -> Rollout:

@@ -37,7 +37,12 @@ def take_turn(card: Card, step: Callable[[], T]) -> T:
     """
     if not card.uses_torch:
         return step()
-    return (_heavy if card.heavy else _light).submit(step).result()
+    return take_heavy_turn(step) if card.heavy else _light.submit(step).result()
+
+
+def take_heavy_turn(step: Callable[[], T]) -> T:
+    """`take_turn` for a heavy network that is not a player."""
+    return _heavy.submit(step).result()
 
 
 def _keep_to_one_core() -> None:

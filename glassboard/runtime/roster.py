@@ -9,6 +9,7 @@ from functools import lru_cache
 from glassboard.errors import InputError
 from glassboard.paths import MODELS
 from glassboard.players.catalogue import read_cards
+from glassboard.runtime import devices
 from glassboard.runtime.seat import ModelStatus, Seat
 from glassboard.settings import Settings, settings
 
@@ -69,7 +70,9 @@ def start() -> None:
     if settings().zero_gpu:
         importlib.import_module("glassboard.runtime.zerogpu")
         for seat in heavy:
-            seat.load()
+            # `spaces` intercepts this thread's tensors, so the CPU's copy is made on another.
+            devices.take_heavy_turn(seat.load)
+            seat.load_gpu_copy()
     # A network gives up the interpreter lock at every operation. By default it would then wait
     # 5 ms each time for any thread that is busy drawing a page.
     sys.setswitchinterval(0.0005)

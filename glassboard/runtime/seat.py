@@ -16,7 +16,6 @@ from glassboard.players.catalogue import Card, Check
 from glassboard.players.checks import CheckResult, judge
 from glassboard.players.protocol import Clock, Options, Player
 from glassboard.runtime import devices
-from glassboard.settings import settings
 
 State = Literal["waiting", "downloading", "loading", "ready", "unavailable"]
 
@@ -73,6 +72,14 @@ class Seat:
                 )
                 self.status = ModelStatus(self.card, "unavailable", reason=reason)
 
+    def load_gpu_copy(self) -> None:
+        """For ZeroGPU, which takes its weights away at launch. Without it the CPU still plays."""
+        if self.status.state == "ready":
+            try:
+                self.gpu_player = self._build("cuda")
+            except Exception:
+                _log.exception("%s did not load for the GPU", self.card.id)
+
     def run_checks(self) -> None:
         """Run the card's self-checks once, with no time limit, if the model is ready."""
         if self.status.state == "ready" and not self.status.checks:
@@ -102,8 +109,6 @@ class Seat:
         self.status = ModelStatus(self.card, "loading")
         device = devices.accelerator() if self.card.heavy else "cpu"
         self._player = self._build(device)
-        if self.card.heavy and settings().zero_gpu:
-            self.gpu_player = self._build("cuda")
         self.status = ModelStatus(self.card, "ready", device=device)
 
     def _build(self, device: str, exact: bool = False) -> Player:
