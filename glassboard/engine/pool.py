@@ -9,7 +9,7 @@ import os
 import shutil
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from typing import TypeVar
 
 from chess.engine import EngineError, SimpleEngine
@@ -25,6 +25,8 @@ GRACE_SECONDS = 2.0
 _QUEUE_SECONDS = 4.0
 _SIZE = min(16, max(6, 2 * (os.cpu_count() or 1)))
 _DEBIAN_GAMES = "/usr/games"
+_FAULTS = (EngineError, TimeoutError, CancelledError)
+"""Dead, frozen, or dying just as the request reached it."""
 
 _free_slots = threading.BoundedSemaphore(_SIZE)
 _idle: list[SimpleEngine] = []
@@ -50,11 +52,11 @@ def run(job: Callable[[SimpleEngine], T]) -> T:
     if not _free_slots.acquire(timeout=_QUEUE_SECONDS):
         raise Busy("The server is busy. Try again in a moment.")
     try:
-        with contextlib.suppress(EngineError, TimeoutError):
+        with contextlib.suppress(*_FAULTS):
             return _lend(_take(), job)
         try:
             return _lend(_start(), job)
-        except (EngineError, TimeoutError) as error:
+        except _FAULTS as error:
             raise ModelUnavailable("Stockfish stopped answering. Try again.") from error
     finally:
         _free_slots.release()
