@@ -34,6 +34,14 @@ def value(board: chess.Board, square: chess.Square) -> int:
     return PIECE_VALUES[kind] if kind else 0
 
 
+def lead(board: chess.Board, color: chess.Color) -> int:
+    """How far `color` is ahead in material, in pawns."""
+    return sum(
+        worth * (len(board.pieces(kind, color)) - len(board.pieces(kind, not color)))
+        for kind, worth in PIECE_VALUES.items()
+    )
+
+
 def kind_name(board: chess.Board, square: chess.Square) -> str:
     """The piece on an occupied square in a word, such as "knight"."""
     return str(chess.PIECE_NAMES[board.piece_type_at(square) or 0])
@@ -96,6 +104,11 @@ def prize(board: chess.Board, square: chess.Square, by: chess.Square | None = No
     """What the enemy of the piece on `square` nets by taking it, were it their turn; at least 0."""
     theirs = on_turn(board, not owner(board, square))
     return max([0, *(exchange.gain(theirs, move) for move in captures(theirs, square, by))])
+
+
+def threatens(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
+    """Whether a piece in the sights of `attacker` is the king, or one that it could win."""
+    return board.piece_type_at(target) == chess.KING or prize(board, target, by=attacker) > 0
 
 
 def mates(board: chess.Board) -> list[chess.Move]:

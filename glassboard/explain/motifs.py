@@ -70,8 +70,8 @@ def _skewers(board: chess.Board) -> _Found:
     for attacker, front, back in geo.x_rays(board):
         if geo.value(board, front) > geo.value(board, back):
             matters = (
-                _threatens(board, attacker, front)
-                and _threatens(geo.without(board, front), attacker, back)
+                geo.threatens(board, attacker, front)
+                and geo.threatens(geo.without(board, front), attacker, back)
                 and geo.one_falls(board, attacker, [front, back])
             )
             yield [attacker, front, back], matters
@@ -80,13 +80,9 @@ def _skewers(board: chess.Board) -> _Found:
 def _forks(board: chess.Board) -> _Found:
     for forker in chess.SquareSet(board.occupied):
         if len(targets := geo.targets(board, forker)) > 1:
-            real = [target for target in targets if _threatens(board, forker, target)]
+            real = [target for target in targets if geo.threatens(board, forker, target)]
             matters = len(real) > 1 and geo.one_falls(board, forker, real)
             yield [forker, *sorted(targets, key=chess.square_name)], matters
-
-
-def _threatens(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
-    return board.piece_type_at(target) == chess.KING or geo.prize(board, target, by=attacker) > 0
 
 
 def _batteries(board: chess.Board) -> _Found:

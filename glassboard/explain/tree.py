@@ -3,7 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import chess.pgn
+
+from glassboard.game import export
+from glassboard.game.notation import san
+from glassboard.game.record import Game
 from glassboard.game.scale import Label
+
+_NAGS = {
+    "inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE,
+    "mistake": chess.pgn.NAG_MISTAKE,
+    "blunder": chess.pgn.NAG_BLUNDER,
+}
 
 
 @dataclass(frozen=True)
@@ -48,3 +59,24 @@ class Rollout:
     def lines(self) -> list[list[str]]:
         """Every line in full from `fen`, the main line first."""
         return [self.main, *(self.main[: side.ply] + side.moves for side in self.sides)]
+
+
+def pgn(rollout: Rollout) -> str:
+    """The tree as a PGN game that starts at `rollout.fen`, saying where each side line is from."""
+    game = Game(rollout.fen, rollout.main, {"Event": "Glassboard rollout"})
+    annotations = {}
+    for ply in range(len(rollout.main)):
+        sides = [side for side in rollout.sides if side.ply == ply]
+        board = game.until(ply).board()
+        comment = " ".join(
+            _source(side, san(board, side.moves[0]), rollout.rating) for side in sides
+        )
+        nag = _NAGS[rollout.label] if rollout.label and not ply else None
+        annotations[ply] = export.Annotation(comment, nag, [side.moves for side in sides])
+    return export.pgn(game, annotations)
+
+
+def _source(side: SideLine, move: str, rating: int | None) -> str:
+    if side.probability is None:
+        return f"Stockfish prefers {move}."
+    return f"Maia {rating} plays {move} {side.probability:.0%} of the time."

@@ -1,0 +1,148 @@
+"""The case against a move: one that the reader asks about, or one that Maia finds natural.
+
+`own` is the score of the move under fire and `best` that of the better one, both for the mover.
+"""
+
+from chess.engine import Score
+
+from glassboard.explain.rules import advice, ideas, narration, words
+from glassboard.explain.rules.advice import Paragraphs
+from glassboard.explain.rules.play import Play
+from glassboard.explain.rules.story import Story, story
+from glassboard.game import scale
+from glassboard.game.rules import side_name
+
+_REAL_LOSS = 150
+"""Centipawns that make a dropped piece worth a word even where the result is not in doubt."""
+_GRADES = {
+    "inaccuracy": "is an inaccuracy",
+    "mistake": "is a mistake",
+    "blunder": "is a blunder",
+    None: "is not the best",
+}
+
+
+def judgement(play: Play, own: Score, better: Play, best: Score) -> Paragraphs:
+    """On the reader's move, which starts `play`, where Stockfish prefers to start `better`."""
+    move, label = play.say(0), scale.label(best, own)
+    lost, missed = story(play, 1, play.boards[0]), advice.winnings(better)
+    if _gives_mate(own) and own < best:
+        slower = f"{move} still forces mate, but {better.say(0)} is quicker."
+        return [[slower], _remedy(better, best, missed)]
+    gap = best.score(mate_score=10_000) - own.score(mate_score=10_000)
+    if not label and not (gap >= _REAL_LOSS and (lost or missed)):
+        return advice.approval(play, own, f"is about as good as Stockfish's {better.say(0)}")
+
+    verdict = f"{move} {_GRADES[label]}"
+    if stalemate := _stalemate(play, 0, best):
+        fault = [f"{verdict}: it {stalemate}."]
+    elif lost and (lost.mates or lost.gain > 1 or not missed):
+        cause = [f"It {found}."] if (found := ideas.oversight(play, 0)) else []
+        fault = [f"{verdict}: it {_cost(lost, own)}.", *cause, *narration.telling(lost, -own)]
+    else:
+        flaw = f"misses {_chance(play, missed, best)}" if missed else ideas.concession(play, 0)
+        fault = [f"{verdict}: it {flaw}." if flaw else f"{verdict}.", _drift(play, 0, own, best)]
+    return [fault, _remedy(better, best, missed)]
+
+
+def temptation(play: Play, ply: int, own: Score, best: Score, subject: str) -> list[str]:
+    """Why the move at `ply`, called `subject`, is worse than the main line's; nothing if there
+    is no more to say than that Stockfish thinks so."""
+    if stalemate := _stalemate(play, ply, best):
+        return [f"{subject} {stalemate}."]
+    lost = story(play, ply + 1, play.boards[0])
+    if lost and lost.mates:
+        return [f"{subject} runs into mate with {narration.gist(lost)}."]
+    if lost and (lost.gain > 1 or words.edge(best) < 2):
+        return [f"{subject} {_cost(lost, own, means=False)} after {narration.gist(lost)}."]
+    if _gives_mate(own):
+        return [f"{subject} also mates, but takes longer."]
+    drop = words.edge(best) - words.edge(own)
+    if words.edge(own) < -1 and words.edge(best) > 1:
+        harm = "turns the game round"
+    elif _gives_mate(best):
+        harm = "lets the mate slip"
+    elif drop > 1 and words.edge(best) > 1:
+        harm = "lets the advantage go" if words.edge(own) <= 0 else "lets most of the advantage go"
+    elif drop > 0 and not ply:
+        flaw = ideas.concession(play, ply)
+        harm = f"is weaker, as it {flaw}" if flaw else "is weaker"
+    else:
+        return []
+    return [f"{subject} {harm}.", _drift(play, ply, own, best)]
+
+
+def other_defence(play: Play, ply: int) -> list[str]:
+    """How the side that is losing anyway loses if it tries the move at `ply`."""
+    if not (lost := story(play, ply + 1, play.boards[0])):
+        return []
+    if lost.mates:
+        feat = "mates"
+    else:
+        feat = f"wins {lost.spoils}" if lost.promotion is None else "promotes"
+    tried = f"If {side_name(not lost.hero)} tries {play.say(ply)} instead"
+    return [f"{tried}, {side_name(lost.hero)} {feat} with {narration.gist(lost)}."]
+
+
+def _gives_mate(score: Score) -> bool:
+    return score.is_mate() and words.edge(score) > 0
+
+
+def _cost(lost: Story, own: Score, *, means: bool = True) -> str:
+    """What a move gives away, to follow it."""
+    if lost.mates and len(lost.plies) == 1:
+        return "allows mate in one"
+    if lost.mates:
+        return "allows a forced mate" if own.is_mate() else "runs into a mating attack"
+    if lost.promotion is not None:
+        return "lets a pawn through to promote"
+    if not (means and lost.means):
+        return f"loses {lost.spoils}"
+    return f"allows {lost.means} that costs {lost.spoils}"
+
+
+def _chance(play: Play, missed: Story, best: Score) -> str:
+    if missed.mates and best.is_mate():
+        return "mate in one" if len(missed.plies) == 1 else "a forced mate"
+    if missed.mates or advice.winnings(play):
+        return "something stronger"
+    return f"the chance to {f'win {missed.spoils}' if missed.promotion is None else 'promote'}"
+
+
+def _stalemate(play: Play, ply: int, best: Score) -> str | None:
+    """The stalemate that the move at `ply` gives or allows where more was on offer."""
+    if words.edge(best) <= 0 or not play.boards[-1].is_stalemate():
+        return None
+    if ply + 1 == len(play.moves):
+        return "gives stalemate, and the game is drawn"
+    return f"only draws, as {play.say(ply + 1, len(play.moves))} is stalemate"
+
+
+def _drift(play: Play, ply: int, own: Score, best: Score) -> str:
+    """A sentence on the reply to a move that loses nothing by force, and on where that leads."""
+    color, edge = play.boards[ply].turn, words.edge(own)
+    verdict = words.verdict(own, color)
+    if edge and edge == words.edge(best):
+        verdict = verdict.replace(" is ", " is still ")
+    elif edge == 1:
+        verdict = verdict.replace(" is ", " is only ")
+    stop = ply + 1
+    if stop == len(play.moves):
+        return words.sentence(verdict)
+    while play.takes(stop) is not None or (
+        stop < len(play.moves) and play.boards[stop + 1].is_check()
+    ):
+        stop += 1
+    if stop > ply + 1:
+        return f"After {play.say(ply + 1, stop)}, {verdict}."
+    return f"{side_name(not color)} answers {advice.with_purpose(play, ply + 1, 1)}, and {verdict}."
+
+
+def _remedy(better: Play, best: Score, missed: Story | None) -> list[str]:
+    if missed:
+        feat, proof = narration.opening(missed, best)
+        return [f"Instead, {better.say(0)} {feat}.", *proof]
+    verdict = words.verdict(best, better.boards[0].turn)
+    if words.edge(best) < -1:
+        return [f"Tougher is {advice.with_purpose(better, 0)}, although {verdict} even then."]
+    return [f"Better is {advice.with_purpose(better, 0)}.", f"Then {verdict}."]

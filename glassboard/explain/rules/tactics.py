@@ -1,0 +1,192 @@
+"""The tactic behind each move of a line that wins something.
+
+A pattern is named only if the line goes on to cash it, so a fork that wins nothing is no fork here.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import chess
+
+from glassboard.explain import geometry as geo
+from glassboard.explain.rules import words
+from glassboard.explain.rules.play import Play
+from glassboard.game import exchange
+
+
+@dataclass(frozen=True)
+class Tactic:
+    name: str
+    """To follow "wins a rook with"."""
+    clause: str
+    """What the move does, to follow the move."""
+    squares: list[chess.Square]
+    """The enemy pieces that it is aimed at."""
+
+
+def blow(play: Play, ply: int) -> Tactic | None:
+    """The direct tactic that the move at `ply` carries out."""
+    finders: list[Callable[[Play, int], Tactic | None]] = [_discovery]
+    if not play.boards[-1].is_checkmate():
+        finders += [_skewer, _pin, _fork, _pile_up, _trap, _mate_and_piece]
+    return next(filter(None, (finder(play, ply) for finder in finders)), None)
+
+
+def mate_threat(board: chess.Board) -> str | None:
+    """The move with which the side that has just moved threatens to mate."""
+    if board.is_check():
+        return None
+    passed = geo.on_turn(board, not board.turn)
+    return next((passed.san(move) for move in geo.mates(passed)), None)
+
+
+def pins(board: chess.Board) -> Iterator[tuple[chess.Square, chess.Square, chess.Square]]:
+    """The pins on the side to move, where stepping aside is illegal or loses the piece behind."""
+    for pinner, front, back in geo.x_rays(board):
+        if (
+            geo.owner(board, front) == board.turn
+            and geo.value(board, back) > geo.value(board, front)
+            and geo.threatens(geo.without(board, front), pinner, back)
+        ):
+            yield pinner, front, back
+
+
+def helpless_defender(play: Play, ply: int) -> str | None:
+    """A sentence on the pin that keeps a piece from taking the mover, or from blocking its mate."""
+    board, to = play.boards[ply + 1], play.moves[ply].to_square
+    king = board.king(board.turn) or 0
+    block = chess.SquareSet(chess.between(to, king) if board.is_checkmate() else 0)
+    king_takes = play.moves[ply + 1 : ply + 2] == [chess.Move(king, to)]
+    for pinner, front, back in pins(board):
+        free = geo.without(board, pinner)
+        for move in free.generate_legal_moves(chess.BB_SQUARES[front]):
+            if pinner == to or chess.BB_SQUARES[move.to_square] & chess.ray(pinner, front):
+                continue
+            pinned = f"{words.piece(board, front)} is pinned to {words.piece(board, back)}"
+            if move.to_square in block:
+                return words.sentence(f"{pinned}, so it cannot block")
+            if move.to_square != to or (play.takes(ply + 1) == to and not king_takes):
+                continue
+            if board.is_checkmate() or exchange.gain(free, move) > 0:
+                how = "cannot" if back == king else "cannot afford to"
+                return words.sentence(f"{pinned}, so it {how} take on {chess.square_name(to)}")
+    return None
+
+
+def _hit(play: Play, ply: int) -> list[chess.Square]:
+    """What the moved piece threatens: the king, or pieces that it could win."""
+    board, to = play.boards[ply + 1], play.moves[ply].to_square
+    return [target for target in geo.targets(board, to) if geo.threatens(board, to, target)]
+
+
+def _fork(play: Play, ply: int) -> Tactic | None:
+    board, to = play.boards[ply + 1], play.moves[ply].to_square
+    hit = [s for s in _hit(play, ply) if board.piece_type_at(s) != chess.PAWN or play.falls(s, ply)]
+    if len(hit) < 2 or not any(play.falls(target, ply) for target in hit):
+        return None
+    if play.takes(ply + 1) == to and not (
+        play.moves[ply + 1].from_square in hit and play.takes(ply + 2) == to
+    ):
+        return None
+    return Tactic("a fork", f"forks {words.pieces(board, hit)}", hit)
+
+
+def _skewer(play: Play, ply: int) -> Tactic | None:
+    board, to = play.boards[ply + 1], play.moves[ply].to_square
+    for front in _hit(play, ply):
+        back = geo.behind(board, to, front)
+        if (
+            back is not None
+            and board.color_at(back) == board.turn
+            and geo.value(board, front) > geo.value(board, back)
+            and play.takes(ply + 2) == back
+            and play.moves[ply + 2].from_square == to
+            and play.moves[ply + 1].from_square == front
+        ):
+            clause = f"skewers {words.piece(board, front)} to {words.piece(board, back)}"
+            return Tactic("a skewer", clause, [front, back])
+    return None
+
+
+def _pin(play: Play, ply: int) -> Tactic | None:
+    board = play.boards[ply + 1]
+    for pinner, front, back in pins(board):
+        if pinner != play.moves[ply].to_square:
+            continue
+        if play.takes(ply + 1) == pinner and play.moves[ply + 1].from_square != front:
+            continue
+        stepped_aside = play.takes(ply + 2) == back and play.moves[ply + 2].from_square == pinner
+        shielded = geo.prize(board, front) > 2 and play.takes(ply + 2) in list(
+            chess.SquareSet(chess.between(pinner, front))
+        )
+        if stepped_aside or shielded or (play.falls(front, ply) and not board.is_check()):
+            clause = f"pins {words.piece(board, front)} to {words.piece(board, back)}"
+            return Tactic("a pin", clause, [front, back])
+    return None
+
+
+def _pile_up(play: Play, ply: int) -> Tactic | None:
+    board, to = play.boards[ply + 1], play.moves[ply].to_square
+    for pinner, front, back in pins(board):
+        if pinner != to and front in geo.targets(board, to) and play.falls(front, ply):
+            clause = f"attacks the pinned {words.piece(board, front).removeprefix('the ')}"
+            return Tactic("a pin", clause, [front, back])
+    return None
+
+
+def _discovery(play: Play, ply: int) -> Tactic | None:
+    before, board, move = play.boards[ply], play.boards[ply + 1], play.moves[ply]
+    if before.is_castling(move):
+        return None
+    unveiled = [
+        (slider, target)
+        for slider in before.attackers(before.turn, move.from_square)
+        for target in geo.targets(board, slider)
+        if target not in before.attacks(slider) and geo.threatens(board, slider, target)
+    ]
+    won = [target for target in _hit(play, ply) if play.falls(target, ply)]
+    for slider, target in sorted(unveiled, key=lambda pair: -geo.value(board, pair[1])):
+        source = words.piece(board, slider)
+        also = f" and attacks {words.pieces(board, won)}" if won else ""
+        if len(board.checkers()) > 1:
+            both = words.pieces(board, list(board.checkers()))
+            return Tactic("a double check", f"gives double check from {both}", [target])
+        if target == board.king(board.turn):
+            return Tactic("a discovered check", f"uncovers check from {source}{also}", [target])
+        cashed = play.takes(ply + 2) == target and play.moves[ply + 2].from_square == slider
+        big = geo.value(board, target) > 1
+        if cashed or (big and target not in won and (won or play.falls(target, ply))):
+            check = "gives check and " if board.is_check() else ""
+            clause = f"{check}uncovers an attack by {source} on {words.piece(board, target)}"
+            if won and target not in won:
+                clause = f"attacks {words.pieces(board, won)} and {clause.removeprefix(check)}"
+            return Tactic("a discovered attack", clause, [target, *won])
+    return None
+
+
+def _trap(play: Play, ply: int) -> Tactic | None:
+    board = play.boards[ply + 1]
+    if board.is_check():
+        return None
+    for square in chess.SquareSet(board.occupied_co[board.turn] & ~board.pawns & ~board.kings):
+        if (
+            play.falls(square, ply)
+            and geo.prize(board, square) > 1
+            and not geo.prize(play.boards[ply], square)
+            and not board.is_pinned(board.turn, square)
+            and all(
+                exchange.gain(board, flight) < 0
+                for flight in list(board.generate_legal_moves(chess.BB_SQUARES[square]))
+            )
+        ):
+            return Tactic("a trap", f"traps {words.piece(board, square)}", [square])
+    return None
+
+
+def _mate_and_piece(play: Play, ply: int) -> Tactic | None:
+    board = play.boards[ply + 1]
+    won = [target for target in _hit(play, ply) if play.takes(ply + 2) == target]
+    if won and (mate := mate_threat(board)):
+        clause = f"attacks {words.pieces(board, won)} and threatens mate with {mate}"
+        return Tactic("a double attack", clause, won)
+    return None
