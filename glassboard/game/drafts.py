@@ -12,6 +12,7 @@ MAX_DEPTH = 100
 TOO_LONG = f"The game is longer than the limit of {MAX_PLIES:,} plies (half-moves)."
 
 _OPERATION = re.compile(r'([a-zA-Z]\w*+)[ \t]++(?:"([^"]*+)"|([^;]*+))|\w++', re.ASCII)
+_PROSE = re.compile(r"(?![Oo]-?[Oo])[^\W\d]\D*")
 _TAG_NAMES = {name.lower(): name for name in ("FEN", "SetUp", "Variant", "Result")}
 
 
@@ -84,6 +85,9 @@ def _starts_game(draft: Draft, token: re.Match[str]) -> bool:
             return bool(draft.words or draft.bare_fen or repeated)
         case "fen" if not draft.depth:
             return bool(draft.words or "FEN" in draft.headers)
+        case "word" if draft.bare_fen and not (draft.words or draft.numbers or draft.depth):
+            # A remark after a whole FEN. After part of one, the word may be a broken field.
+            return len(draft.headers["FEN"].split()) == 6 and bool(_PROSE.fullmatch(token["word"]))
         case "number" if token["count"] == "1" and token["stops"] == "." and not draft.depth:
             on_new_line = "\n" in token[0]
             return (on_new_line and len(draft.words) > 1) or bool(draft.words and not draft.is_game)
@@ -113,6 +117,8 @@ def _add(draft: Draft, token: re.Match[str], previous: str | None) -> None:
             if len(draft.words) > MAX_PLIES:
                 draft.refuse(TOO_LONG)
         case "number":
+            if previous == "fen" and not token["stops"] and "\n" not in token[0]:
+                draft.refuse(f"{quoted(token['count'])} after the FEN is not a FEN field.")
             for_black = token["stops"] not in ("", ".")
             draft.numbers.append(Number(len(draft.words), int(token["count"]), for_black))
         case "dots" if previous == "number":
@@ -127,6 +133,7 @@ def _add(draft: Draft, token: re.Match[str], previous: str | None) -> None:
             draft.refuse(f'The tag {quoted(token[kind])} does not end with "] on its line.')
         case "fen":
             draft.bare_fen = True
+            draft.numbers.clear()
             draft.headers["FEN"] = token["position"]
             draft.headers |= _operations(token["operations"] or "")
         case "line_comment" if token["like_moves"] is not None:

@@ -7,7 +7,15 @@ import chess
 import chess.pgn
 
 from glassboard.game import rules
+from glassboard.game.notation import one_line
 from glassboard.game.record import Game
+
+NAGS = {
+    "inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE,
+    "mistake": chess.pgn.NAG_MISTAKE,
+    "blunder": chess.pgn.NAG_BLUNDER,
+}
+"""PGN's code for each label: `?!`, `?` and `??`."""
 
 _RESULTS = ("1-0", "0-1", "1/2-1/2")
 _DERIVED_TAGS = ("fen", "setup", "result", "plycount", "variant")
@@ -29,14 +37,14 @@ def pgn(game: Game, annotations: Mapping[int, Annotation] | None = None) -> str:
     record.setup(game.fen)
     for name, value in game.headers.items():
         if name.lower() not in _DERIVED_TAGS:
-            record.headers[name] = _one_line(value)
+            record.headers[name] = one_line(value)
     record.headers["Result"] = result(game)
     node: chess.pgn.GameNode = record
     for ply, move in enumerate(game.moves):
         parent, node = node, node.add_variation(chess.Move.from_uci(move))
         if annotations and (annotation := annotations.get(ply)):
             if annotation.comment:
-                node.comments.append(_one_line(annotation.comment))
+                node.comments.append(one_line(annotation.comment))
             if annotation.nag:
                 node.nags.add(annotation.nag)
             for line in annotation.lines:
@@ -63,8 +71,4 @@ def title(game: Game) -> str:
         tags.get("Event", tags.get("id", "")),
         tags.get("Date", "").replace(".??", ""),
     ]
-    return _one_line(", ".join(part[:80] for part in parts if part))
-
-
-def _one_line(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text)
+    return one_line(", ".join(part[:80] for part in parts if part))

@@ -107,8 +107,12 @@ def _refusal(board: chess.Board, text: str, fault: str) -> InputError:
 
 def quoted(text: str) -> str:
     """Someone's text, made short and printable for a message."""
-    shown = "".join(c if c.isprintable() else " " for c in text[:_LONGEST]).strip()
-    return f"“{shown}{'…' if len(text) > _LONGEST else ''}”"
+    return f"“{one_line(text[:_LONGEST]).strip()}{'…' if len(text) > _LONGEST else ''}”"
+
+
+def one_line(text: str) -> str:
+    """`text` with a space for each line break, escape or other character that does not print."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def move_number(board: chess.Board) -> str:

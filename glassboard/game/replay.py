@@ -26,7 +26,8 @@ def replay(draft: Draft) -> tuple[Game, list[str]]:
     fen = board.fen()
     if draft.bare_fen and draft.words and not spellings(draft.words[0]):
         raise InputError(f"{quoted(draft.words[0])} after the FEN is not a FEN field or a move.")
-    moves = _play(board, draft)
+    # Numbers without moves after a FEN belong to a numbered list of positions.
+    moves = _play(board, draft) if draft.words or not draft.bare_fen else []
     headers = {name: value for name, value in draft.headers.items() if name not in _ROOT_TAGS}
     return Game(fen, moves, headers), [*notes, *draft.notes]
 
