@@ -73,14 +73,6 @@ class _Findings:
     shares: Shares | None = None
 
 
-def analyse(
-    game: Game, models: Sequence[str], seconds: float = CAP_SECONDS, *, notes: Sequence[str] = ()
-) -> Analysis:
-    """The finished analysis of the position at the end of `game`."""
-    *_, last = analysing(game, models, seconds, notes=notes)
-    return last
-
-
 def analysing(
     game: Game,
     models: Sequence[str],
@@ -94,7 +86,7 @@ def analysing(
     `received` is when the request arrived, on `time.monotonic`: the cap counts from then.
     """
     if isinstance(models, str):
-        models = models.replace(",", " ").split()
+        models = [models]
     cards = {card.id: card for card in (roster.seat(model).card for model in models)}
     board = game.board()
     if ended := rules.outcome(board):

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import chess
-import chess.pgn
 
 from glassboard.engine.opinion import opinion
 from glassboard.engine.search import Line
@@ -24,11 +23,6 @@ _WORKERS = min(4, os.cpu_count() or 1)
 _UPDATE_SECONDS = 0.25
 _HISTORY_PLIES = 100
 _BETTER_LINE_PLIES = 8
-_NAGS = {
-    "inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE,
-    "mistake": chess.pgn.NAG_MISTAKE,
-    "blunder": chess.pgn.NAG_BLUNDER,
-}
 
 
 @dataclass(frozen=True)
@@ -71,13 +65,11 @@ class Review:
     done: bool = False
 
 
-def review(game: Game, *, notes: Sequence[str] = ()) -> Review:
-    """The finished review. The same game always gets the same one."""
-    return next(step for step in reviewing(game, notes=notes) if step.done)
-
-
 def reviewing(game: Game, *, notes: Sequence[str] = ()) -> Generator[Review, None, None]:
-    """The review as it grows, a few times a second. Closing the generator stops the work."""
+    """The review as it grows, a few times a second. Closing the generator stops the work.
+
+    The same game always gets the same review.
+    """
     if not game.moves:
         raise InputError("There are no moves to review. Give a game, not a position.")
     moves: list[ReviewedMove] = []
@@ -157,7 +149,7 @@ def _annotated(game: Game, moves: list[ReviewedMove]) -> str:
         if move.label:
             comment = f"{_evaluation(move)} {move.label.capitalize()}. {move.best_san} was best."
             better = move.best.moves[:_BETTER_LINE_PLIES]
-            annotations[ply] = export.Annotation(comment.strip(), _NAGS[move.label], [better])
+            annotations[ply] = export.Annotation(comment.strip(), export.NAGS[move.label], [better])
     signed = replace(game, headers={**game.headers, "Annotator": "Glassboard with Stockfish"})
     return export.pgn(signed, annotations)
 
