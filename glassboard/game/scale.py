@@ -17,10 +17,14 @@ _LOSSES: tuple[tuple[float, Label], ...] = (
 
 def win_chance(score: Score) -> float:
     """The expected score from 0 to 1: a dead draw is 0.5 and a forced mate is 1."""
-    centipawns = score.score(mate_score=100_000)
-    if score.is_mate():
-        return float(centipawns > 0)
-    return 1 / (1 + math.exp(-_SLOPE * centipawns))
+    lead = score.score(mate_score=100_000)
+    return float(lead > 0) if score.is_mate() else 1 / (1 + math.exp(-_SLOPE * lead))
+
+
+def centipawns(chance: float) -> int:
+    """The inverse of `win_chance`, kept within twenty pawns."""
+    chance = min(max(chance, 1e-9), 1 - 1e-9)
+    return max(-2000, min(2000, round(math.log(chance / (1 - chance)) / _SLOPE)))
 
 
 def loss(best: Score, played: Score) -> float:

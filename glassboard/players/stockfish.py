@@ -12,6 +12,8 @@ from glassboard.players.thought import Candidate, Thought
 
 _FULL_STRENGTH_SECONDS = 1.0
 _HELD_BACK_SECONDS = 0.3
+_COUNTED_SECONDS = 60.0
+"""With a count of nodes, time is only a guard: strength must not depend on the machine's load."""
 
 
 class StockfishPlayer:
@@ -21,7 +23,8 @@ class StockfishPlayer:
 
     def think(self, game: Game, clock: Clock, options: Options) -> Iterator[Thought]:
         elo = options.elo and max(self._weakest, min(self._strongest, options.elo))
-        seconds = max(0.01, min(clock.left, _HELD_BACK_SECONDS if elo else _FULL_STRENGTH_SECONDS))
+        enough = _HELD_BACK_SECONDS if elo else _FULL_STRENGTH_SECONDS
+        seconds = max(0.01, min(clock.left, _COUNTED_SECONDS if options.nodes else enough))
         limit = Limit(time=seconds, nodes=options.nodes, depth=None if options.search else 1)
         strength = {"UCI_LimitStrength": True, "UCI_Elo": elo} if elo else {}
 

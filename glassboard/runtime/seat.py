@@ -46,7 +46,7 @@ class Seat:
         self.gpu_player: Player | None = None
         """On ZeroGPU, a second copy that works only inside the GPU call."""
         self._player: Player | None = None
-        self._folders: list[Path] = []
+        self.folders: list[Path] = []
         self._lock = threading.Lock()
 
     def player(self) -> Player:
@@ -105,7 +105,7 @@ class Seat:
             self.status = ModelStatus(self.card, "downloading", min(1.0, done / total))
 
         self.status = ModelStatus(self.card, "loading")
-        self._folders = kinds.fetch(self.card, downloading)
+        self.folders = kinds.fetch(self.card, downloading)
         self.status = ModelStatus(self.card, "loading")
         device = devices.accelerator() if self.card.heavy else "cpu"
         self._player = self._build(device)
@@ -113,7 +113,7 @@ class Seat:
 
     def _build(self, device: str, exact: bool = False) -> Player:
         with devices.building if self.card.uses_torch else nullcontext():
-            return kinds.build(self.card, self._folders, device, exact)
+            return kinds.build(self.card, self.folders, device, exact)
 
     def _run_check(self, check: Check) -> CheckResult:
         try:

@@ -28,7 +28,7 @@ class Thinking:
     It starts at once. `received` is when the request arrived, on `time.monotonic`, if that was
     earlier: the cap counts from then. Iterating raises `ModelUnavailable` where there is no move.
     `capped=False`, for the host's own matches, allows any think time; `gpu=False` spends none of
-    the visitor's ZeroGPU calls.
+    the visitor's ZeroGPU calls; `play_on` passes over a draw that nobody has claimed.
     """
 
     def __init__(
@@ -44,6 +44,7 @@ class Thinking:
         received: float | None = None,
         capped: bool = True,
         gpu: bool = True,
+        play_on: bool = False,
     ) -> None:
         seat = roster.seat(model)
         cap = CAP_SECONDS if capped else math.inf
@@ -53,7 +54,9 @@ class Thinking:
             _require_between("Stockfish's rating", elo, 100, 4000)
         if nodes is not None:
             _require_between("The number of nodes", nodes, 1, 10**9)
-        require_unfinished(game.board())
+        board = game.board()
+        if not (play_on and any(board.legal_moves)):
+            require_unfinished(board)
         self._round: Round | None = None
         if book and (from_book := book_move(game, settings().book)):
             self._updates = iter([Update(replace(from_book, model=seat.card.id), final=True)])

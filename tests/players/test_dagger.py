@@ -6,18 +6,17 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from peft import PeftModel
 from tokenizers import Tokenizer
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.checkpoints import random_boards
-from glassboard import api
+from benchmarks.recipes import DaggerRecipe
 from glassboard.game.record import Game
 from glassboard.players.dagger import trace
 from glassboard.players.dagger.draft import Drafter
 from glassboard.players.dagger.player import MOST_TOKENS, DaggerPlayer
 from glassboard.players.protocol import Clock, Options
 from glassboard.players.thought import TraceEntry
+from glassboard.runtime import roster
 
 ENTRIES = " e2e4: +0.30 (line: e2e4 e7e5 g1f3 ) ; d2d4: #-3 (line: d7d5 d1d8 ) ; e2e5: 9 (line: ) ;"
 PROMOTION = "8/5P1k/5K2/8/8/8/8/8 w - - 0 1"
@@ -60,16 +59,13 @@ def recite(stand_ins):
 
 
 def test_the_text_equals_plain_generate(with_stand_ins):
-    base = with_stand_ins / "dagger-base"
-    tokenizer = AutoTokenizer.from_pretrained(base)
-    plain = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)
-    plain = PeftModel.from_pretrained(plain, with_stand_ins / "dagger")
+    folders = with_stand_ins / "dagger", with_stand_ins / "dagger-base"
+    plain = DaggerRecipe(*folders, dtype=torch.float32)
     for board in random_boards(2, seed=5):
-        ids = tokenizer(f"FEN: {board.fen()} moves: \nAnalyze:", return_tensors="pt")
-        output = plain.generate(**ids, max_new_tokens=MOST_TOKENS, do_sample=False)
-        expected = tokenizer.decode(output[0, ids.input_ids.shape[1] :], skip_special_tokens=True)
+        assert trace.prompt(board) == f"FEN: {board.fen()} moves: \nAnalyze:"
+        expected = plain.write(board, MOST_TOKENS)
 
-        player = api.roster.seat("dagger").player()
+        player = roster.seat("dagger").player()
         *_, thought = player.think(Game.of(board), Clock(math.inf), Options())
 
         assert len(expected) > 20

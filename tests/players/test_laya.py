@@ -5,24 +5,15 @@ import shutil
 
 import chess
 import pytest
-import torch
-from laya.common import QTYPES, build_sequence, collate_items
-from transformers import AutoTokenizer
 
 from benchmarks.checkpoints import LAYA_META, random_boards
+from benchmarks.recipes import LayaRecipe
 from glassboard import ModelUnavailable, api
 from glassboard.game.record import Game
 from glassboard.players.laya import loader, question
 from glassboard.players.laya.encoding import Encoder
 
 TEMPLATE = LAYA_META["ins_template"]
-
-
-def packages_own(tokenizer, board, move, max_len=512, head_max_len=192):
-    asked = {"t": "score", "ins": question.question(board, move, TEMPLATE), **LAYA_META}
-    return build_sequence(
-        tokenizer, json.loads(question.state(board)), asked, max_len, head_max_len
-    )
 
 
 def test_the_state_is_the_published_one():
@@ -59,29 +50,23 @@ def test_the_question_names_what_a_move_does(fen, move, words):
     assert asked == f"white plays {words}. Win chance for white?"
 
 
-@pytest.mark.parametrize("limits", [(512, 192), (150, 192), (512, 96), (512, 60)])
-def test_tokens_equal_build_sequence(stand_ins, limits):
+@pytest.mark.parametrize(("total", "head"), [(512, 192), (150, 192), (512, 96), (512, 60)])
+def test_tokens_equal_build_sequence(stand_ins, total, head):
+    limits = {"max_len": total, "head_max_len": head}
     folder = stand_ins / "laya/tokenizer"
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    encoder = Encoder(folder, LAYA_META["crit"], *limits)
+    recipe = LayaRecipe(stand_ins / "laya")
+    encoder = Encoder(folder, LAYA_META["crit"], **limits)
     for board in random_boards(6, seed=1):
         state = encoder.tokens(question.state(board))
         for move in board.legal_moves:
             ours = encoder.sequence(question.question(board, move, TEMPLATE), state)
-            assert (ours.ids, ours.markers) == packages_own(tokenizer, board, move, *limits)
+            assert (ours.ids, ours.markers) == recipe.sequence(board, move, **limits)
 
 
 def test_scores_equal_the_packages_forward_pass(with_stand_ins):
-    model = loader.decision_model(with_stand_ins / "laya")
-    tokenizer = AutoTokenizer.from_pretrained(with_stand_ins / "laya/tokenizer")
+    recipe = LayaRecipe(with_stand_ins / "laya")
     for board in random_boards(3, seed=2):
-        sequences = [packages_own(tokenizer, board, move) for move in board.legal_moves]
-        items = [{"ids": i, "markers": m, "qtype": QTYPES["score"]} for i, m in sequences]
-        batch = collate_items([items], tokenizer.pad_token_id)
-        names = ("input_ids", "attention_mask", "marker_pos", "marker_mask", "qtype")
-        logits, _ = model(*(batch[name] for name in names))
-        chances = logits.softmax(-1) @ torch.linspace(0.05, 0.95, 10)
-        expected = dict(zip(map(chess.Move.uci, board.legal_moves), chances.tolist(), strict=True))
+        expected = recipe.win_chances(board)
 
         thought = api.think(Game.of(board), "laya", seconds=0)
 

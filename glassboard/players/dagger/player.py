@@ -17,6 +17,8 @@ MOST_TOKENS = 400
 DRAFT_TOKENS = 7
 _PICK_PASSES = 6
 """The time kept back for one more pass of the trace and a pick among the legal moves."""
+_FIRST_CANDIDATE_PASSES = 5
+"""By now a sound trace has named a move. If it has not, one is picked to have an answer ready."""
 _PICKED = "so the same model picked among the legal moves."
 
 
@@ -33,7 +35,7 @@ class DaggerPlayer:
         board = game.board()
         decoder = Decoder(self._model)
         text, picked, fault = "", None, "Its trace named no move"
-        for text in self._write(board, decoder):
+        for passes, text in enumerate(self._write(board, decoder)):
             if trace.is_finished(text, board):
                 break
             if clock.left < _PICK_PASSES * decoder.pass_seconds:
@@ -43,7 +45,7 @@ class DaggerPlayer:
             if candidates := _candidates(board, text):
                 note = "Its trace is unfinished: this is the first legal candidate in it."
                 yield self._thought(board, text, candidates[0].move, note)
-            elif len(text) > len(" e7e8q:"):
+            elif passes >= _FIRST_CANDIDATE_PASSES:
                 picked = picked or self._pick(board, decoder, "")
                 yield self._thought(
                     board, text, picked, f"Its trace has no legal move yet, {_PICKED}"

@@ -1,0 +1,152 @@
+"""Builds real-size stand-ins for the three published models, for `GLASSBOARD_WEIGHTS`.
+
+    python -m benchmarks.real_size GAMES.pgn
+
+Laya is the real ModernBERT-large under a scorer fitted to Stockfish, so that its scores spread as
+a trained model's do. The adapter, its base and LCM are random.
+"""
+
+import argparse
+import inspect
+import json
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import chess
+import torch
+from huggingface_hub import snapshot_download
+from laya.common import DecisionModel
+from safetensors.torch import save_model
+from transformers import AutoModel, AutoTokenizer
+
+from benchmarks import checkpoints
+from glassboard.engine.search import search
+from glassboard.game.read import read
+from glassboard.game.record import Game
+from glassboard.game.rules import outcome
+from glassboard.players import precision
+from glassboard.players.laya import question
+from glassboard.players.laya.encoding import Encoder
+from glassboard.players.laya.network import Network
+from glassboard.settings import settings
+from training.lcm.config import ChessModelConfig
+from training.lcm.model import ChessModel
+from training.lcm.student import TOKENS
+
+FOLDER = Path("runs/real-size")
+_FITTED_MOVES = 300
+
+
+def positions(pgn: Path, count: int, seed: int, first_ply: int = 10) -> list[Game]:
+    """Unfinished positions from `count` different games of a PGN file, with their history."""
+    rng = random.Random(seed)
+    games = [g for g in read(pgn.read_bytes()).games if g.from_start and len(g.moves) > first_ply]
+    rng.shuffle(games)
+    cuts = (game.until(rng.randrange(first_ply, len(game.moves))) for game in games)
+    return [
+        cut
+        for cut, _ in zip((c for c in cuts if not outcome(c.board())), range(count), strict=False)
+    ]
+
+
+def engine_trace(board: chess.Board) -> str:
+    """What the adapter was trained to write: Stockfish's six best moves, five plies each."""
+    lines = search(board, depth=10, lines=6)
+    entries = (
+        f" {line.move}: {line.score.score(mate_score=2000) / 100:+.2f}"
+        f" (line: {' '.join(line.moves[:5])} ) ;"
+        for line in lines
+    )
+    return f"{''.join(entries)} best move: {lines[0].move}"
+
+
+def hub_model(repository: str) -> Path:
+    files = ["*.json", "model*.safetensors", "merges.txt"]
+    return Path(snapshot_download(repository, allow_patterns=files, ignore_patterns="onnx/*"))
+
+
+def prepare(pgn: Path) -> Path:
+    """The folder of checkpoints, built in another process so that this one's memory is its own."""
+    if not (FOLDER / "lcm/model.safetensors").exists():
+        subprocess.run([sys.executable, "-m", "benchmarks.real_size", pgn], check=True)
+    host = settings().weights
+    if host and (host / "maia").is_dir() and not (FOLDER / "maia").exists():
+        (FOLDER / "maia").symlink_to(host.resolve() / "maia")
+    return FOLDER.resolve()
+
+
+def _build(pgn: Path, folder: Path) -> None:
+    """Write whichever checkpoints `folder` lacks."""
+    if not (folder / "dagger/adapter_model.safetensors").exists():
+        checkpoints.dagger(folder / "dagger", folder / "dagger-base", checkpoints.QWEN3_1_7B)
+    if not (folder / "laya/model.safetensors").exists():
+        _laya(pgn, folder / "laya")
+    if not (folder / "lcm/model.safetensors").exists():
+        _lcm(folder / "lcm")
+
+
+def _lcm(folder: Path) -> None:
+    """The miniature's architecture, at LCM's width, depth and number of parameters."""
+    shape = ChessModelConfig(width=512, layers=16, query_heads=8, feed_forward=512)
+    folder.mkdir(exist_ok=True)
+    shutil.copy(inspect.getfile(ChessModel), folder / "model.py")
+    config = Path(inspect.getfile(ChessModelConfig)).read_text()
+    override = f"real_size = {shape!r}\nChessModelConfig = lambda: real_size\n"
+    (folder / "config.py").write_text(config + override)
+    (folder / "vocab.json").write_text(json.dumps({t: id_ for id_, t in enumerate(TOKENS)}))
+    save_model(ChessModel(shape), str(folder / "model.safetensors"))
+
+
+def _laya(pgn: Path, folder: Path) -> None:
+    source = hub_model("answerdotai/ModernBERT-large")
+
+    def decision_model() -> torch.nn.Module:
+        torch.manual_seed(0)
+        encoder = AutoModel.from_pretrained(source, dtype=torch.float32)
+        return DecisionModel(encoder).eval().requires_grad_(False)  # type: ignore[no-any-return]
+
+    network = Network(decision_model(), 512)
+    for layers in (network.layers, network.head):
+        precision.speed_up(layers, precision.dtype_for(10**9, "cpu"), "cpu", 420)
+    features: list[torch.Tensor] = []
+    network.scorer.register_forward_pre_hook(lambda _, inputs: features.append(inputs[0]))
+    encoder = Encoder(source, checkpoints.LAYA_META["crit"], 512, 192)
+    rng, chances = random.Random(0), []
+    for game in positions(pgn, _FITTED_MOVES, seed=0):
+        board = game.board()
+        move = rng.choice(list(board.legal_moves))
+        chances.append(search(board, depth=6, among=[move.uci()])[0].win_chance)
+        asked = question.question(board, move, checkpoints.LAYA_META["ins_template"])
+        network([encoder.sequence(asked, encoder.tokens(question.state(board)))])
+
+    model = decision_model()
+    _fit(model.get_submodule("scorer"), torch.stack(features).clone(), torch.tensor(chances))
+    checkpoints.write_laya(folder, model, AutoTokenizer.from_pretrained(source))
+
+
+def _fit(scorer: torch.nn.Module, features: torch.Tensor, chances: torch.Tensor) -> None:
+    """Train on (moves, 10 levels, width) marker features until the win chances spread widely."""
+    centres = torch.linspace(0.05, 0.95, 10)
+    targets = (-(((chances[:, None] - centres) / 0.1) ** 2) / 2).softmax(-1)
+    optimiser = torch.optim.Adam(scorer.requires_grad_().parameters(), lr=3e-4)
+    for step in range(3000):
+        batch = torch.randint(len(features), (32,))
+        optimiser.zero_grad()
+        torch.nn.functional.cross_entropy(
+            scorer(features[batch])[..., 0], targets[batch]
+        ).backward()
+        optimiser.step()
+        if step % 50 == 0:
+            spread = float((scorer(features)[..., 0].detach().softmax(-1) @ centres).std())
+            if spread > 0.2:
+                break
+    print(f"After {step} steps the scorer's win chances have a standard deviation of {spread:.2f}.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=Path)
+    _build(parser.parse_args().games, FOLDER)

@@ -1,0 +1,174 @@
+"""Times `api.think` against each author's recipe, on real-size checkpoints and real positions.
+
+python -m benchmarks.speed GAMES.pgn [--only laya dagger light] [--json FILE]
+"""
+
+import argparse
+import json
+import os
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+from unittest import mock
+
+import torch
+from tokenizers import Tokenizer
+from torch import nn
+from transformers import Qwen3ForCausalLM
+
+from benchmarks import real_size
+from benchmarks.recipes import DaggerRecipe, LayaRecipe
+from glassboard import api
+from glassboard.game.record import Game
+from glassboard.players import precision
+from glassboard.players.dagger import trace
+from glassboard.players.laya.network import Network
+from glassboard.runtime import devices
+
+T = TypeVar("T")
+Figures = dict[str, float]
+
+_LAYA_MATRIX_WEIGHTS = 368e6
+_QWEN_WEIGHTS = 1.72e9
+
+
+def laya(games: list[Game], weights: Path) -> Figures:
+    """A 40-move position, which the cap must hold whole, then one that leaves time to search."""
+    wide = next(game for game in games if game.board().legal_moves.count() == 40)
+    narrow = next(game for game in games if 15 <= game.board().legal_moves.count() <= 20)
+    lengths: list[int] = []
+
+    def counted(network: Network, batch: list[Any], forward: Any = Network.forward) -> Any:
+        lengths.extend(len(sequence.ids) for sequence in batch)
+        return forward(network, batch)
+
+    recipe = LayaRecipe(weights / "laya", devices.accelerator())
+    ours, theirs, scored = 0.0, 0.0, []
+    for game in (wide, narrow):
+        theirs += _timed(partial(recipe.win_chances, game.board()))[0]
+        with mock.patch.object(Network, "forward", counted):
+            seconds, thought = _timed(partial(api.think, game, "laya"))
+        ours += seconds
+        scored.append(len(thought.candidates))
+    rate, recipe_rate = len(lengths) / ours, (40 + narrow.board().legal_moves.count()) / theirs
+    bound = _weights_per_second(420) * 420 / _LAYA_MATRIX_WEIGHTS / statistics.mean(lengths)
+    return {
+        "moves a second": rate,
+        "recipe's moves a second": recipe_rate,
+        "ratio": rate / recipe_rate,
+        "moves scored of 40": scored[0],
+        "tokens a move": statistics.mean(lengths),
+        "share of the CPU's matrix bound": rate / bound,
+    }
+
+
+def dagger(games: list[Game], weights: Path) -> Figures:
+    """Both write the same Stockfish traces, so that drafts meet text like the real adapter's."""
+    tokenizer = Tokenizer.from_file(str(weights / "dagger-base/tokenizer.json"))
+    recipe = DaggerRecipe(weights / "dagger", weights / "dagger-base", devices.accelerator())
+    ours, theirs, tokens, passes = [], [], [], 0
+    for game in [game for game in games if game.board().legal_moves.count() > 10][:2]:
+        board = game.board()
+        text = real_size.engine_trace(board)
+        tokens.append(len(tokenizer.encode(text).ids))
+        script = tokenizer.encode(trace.prompt(board) + text).ids
+        with _reciting(script):
+            seconds, written = _timed(partial(recipe.write, board, tokens[-1]))
+        theirs.append(seconds)
+        with _reciting(script) as made:
+            seconds, thought = _timed(partial(api.think, game, "dagger"))
+        ours.append(seconds)
+        passes += len(made)
+        if not written == thought.trace == text:
+            raise SystemExit(f"The traces differ: {thought.notes}\n{written}\n{thought.trace}")
+    return {
+        "tokens a trace": statistics.mean(tokens),
+        "seconds a trace": statistics.mean(ours),
+        "recipe's seconds a trace": statistics.mean(theirs),
+        "ratio": sum(theirs) / sum(ours),
+        "tokens a pass": sum(tokens) / passes,
+        "share of the CPU's memory bound": passes
+        * _QWEN_WEIGHTS
+        / _weights_per_second(1)
+        / sum(ours),
+    }
+
+
+def light(games: list[Game], weights: Path) -> Figures:
+    long_games = [game.until(100) for game in games if len(game.moves) > 100][:20]
+    return {
+        f"{model} milliseconds at ply 100": 1000
+        * statistics.median(_timed(partial(api.think, game, model))[0] for game in long_games)
+        for model in ("lcm", "maia-1500")
+    }
+
+
+def memory() -> Figures:
+    """Run first, before any recipe is loaded. Also warms every model up."""
+    for model in ("lcm", "laya", "dagger"):
+        api.think("1. h3 h6", model, seconds=2)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return {"peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9}
+
+
+@contextmanager
+def _reciting(script: list[int]) -> Iterator[list[int]]:
+    """Make every Qwen3 do its full work and then choose `script`. Gives each pass's place."""
+    made: list[int] = []
+
+    def call(module: nn.Module, *args: Any, **kwargs: Any) -> Any:
+        output = nn.Module.__call__(module, *args, **kwargs)
+        read, rows = output.cache.get_seq_length(), output.logits.shape[1]
+        made.append(read)
+        for row, token in enumerate(script[read - rows + 1 : read + 1]):
+            output.logits[0, row, token] = 1e4
+        return output
+
+    with mock.patch.object(Qwen3ForCausalLM, "__call__", call):
+        yield made
+
+
+def _weights_per_second(rows: int) -> float:
+    """The CPU's best rate through bare matrix products too large for its caches."""
+    layers = nn.ModuleList(nn.Linear(1024, 6144, bias=False) for _ in range(32))
+    dtype = precision.dtype_for(10**9, "cpu")
+    precision.speed_up(layers, dtype, "cpu", max(rows, 8))
+    inputs = torch.randn(rows, 1024, dtype=dtype)
+    best = min(_timed(lambda: [layer(inputs) for layer in layers])[0] for _ in range(5))
+    return 32 * 1024 * 6144 / best
+
+
+def _timed(work: Callable[[], T]) -> tuple[float, T]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
+
+
+def main() -> None:
+    parts = {"laya": laya, "dagger": dagger, "light": light}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=Path)
+    parser.add_argument("--only", nargs="*", choices=parts, default=list(parts))
+    parser.add_argument("--json", type=Path, default=Path("runs/speed.json"))
+    arguments = parser.parse_args()
+
+    weights = real_size.prepare(arguments.games)
+    os.environ["GLASSBOARD_WEIGHTS"] = str(weights)
+    games = real_size.positions(arguments.games, 400, seed=1)
+    results = {"memory": memory()}
+    results |= {name: parts[name](games, weights) for name in arguments.only}
+    for part, figures in results.items():
+        print(part)
+        for name, value in figures.items():
+            print(f"  {name:40}{value:8.2f}")
+    arguments.json.write_text(json.dumps(results, indent=2))
+
+
+if __name__ == "__main__":
+    main()
