@@ -30,6 +30,7 @@ class Sentence:
     ok: bool = True
     reason: str = ""
     spans: list[Span] = field(default_factory=list)
+    paragraph: int = 0
 
 
 @dataclass(frozen=True)

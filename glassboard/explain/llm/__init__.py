@@ -1,0 +1,1 @@
+"""The LLM writer: one bounded loop, whichever model answers."""
