@@ -1,0 +1,96 @@
+"""The Gradio app: one HTML component, one queued event that drives it, and the API's endpoints."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import gradio as gr
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from glassboard import api
+from glassboard.paths import ASSETS
+from glassboard.settings import settings
+from glassboard.web import endpoints, shell
+from glassboard.web.frames import Request, frames
+from glassboard.web.tab import Visit
+from glassboard.web.work import desk_of
+
+_SCRIPTS = ASSETS / "script"
+_REQUESTS_AT_ONCE = 128
+_QUEUE_SIZE = 512
+
+# A queued event, because only those fetch the visitor's ZeroGPU token.
+_ON_LOAD = """
+import(new URL("SCRIPTS/main.js", document.baseURI)).then(({ start }) =>
+  start(element.querySelector("#glassboard"), {
+    request: (request) => trigger("submit", request),
+    onFrame: (receive) => watch("value", () => receive(props.value)),
+  }),
+);
+"""
+
+
+def serve(host: str | None = None, port: int | None = None) -> None:
+    """Serve the page, the HTTP API and the MCP tools until interrupted. Models load meanwhile."""
+    api.start()
+    scripts = _scripts_address()
+    app = _build(scripts).queue(max_size=_QUEUE_SIZE, default_concurrency_limit=_REQUESTS_AT_ONCE)
+    app.launch(
+        server_name=host,
+        server_port=port,
+        max_threads=_REQUESTS_AT_ONCE,
+        ssr_mode=False,
+        mcp_server=True,
+        run_history=False,
+        enable_monitoring=False,
+        max_file_size="5mb",
+        footer_links=["api"],
+        favicon_path=ASSETS / "icon.svg",
+        head=f"<style>{shell.styles()}</style>",
+        theme=_theme(),
+        app_kwargs={"routes": [Mount(f"/{scripts}", StaticFiles(directory=_SCRIPTS))]},
+    )
+
+
+def _build(scripts: str) -> gr.Blocks:
+    with gr.Blocks(title="Glassboard", analytics_enabled=False, fill_width=True) as app:
+        page = gr.HTML(
+            html_template=shell.skeleton(),
+            js_on_load=_ON_LOAD.replace("SCRIPTS", scripts),
+            apply_default_css=False,
+        )
+        page.submit(
+            _respond,
+            outputs=page,
+            api_visibility="private",
+            show_progress="hidden",
+            trigger_mode="multiple",
+        )
+        endpoints.register()
+        if settings().space_id:
+            gr.LoginButton(size="sm", elem_id="sign-in")
+    built: gr.Blocks = app
+    return built
+
+
+def _respond(event: gr.EventData, http: gr.Request, token: gr.OAuthToken | None) -> Iterator[Any]:
+    visit = Visit(desk_of(str(http.session_hash)), time.monotonic(), token.token if token else None)
+    yield from frames(Request.model_validate(event._data), visit)
+    # Gradio sends a stream's last value again when it ends, perhaps on top of a newer frame.
+    yield gr.skip()
+
+
+def _scripts_address() -> str:
+    """A path that changes with the scripts, so that no browser runs stale ones from its cache."""
+    text = b"".join(path.read_bytes() for path in sorted(_SCRIPTS.iterdir()))
+    return f"script/{hashlib.sha256(text).hexdigest()[:12]}"
+
+
+def _theme() -> gr.themes.Base:
+    """System fonts, since Gradio's own are fetched from Google."""
+    theme = gr.themes.Base(
+        font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]
+    )
+    return theme.set(body_background_fill="#f1f3f5", body_background_fill_dark="#14181d")
