@@ -33,6 +33,20 @@ from glassboard.game.record import Game
 from glassboard.measure import analysis
 from glassboard.measure import review as reviews
 from glassboard.measure.analysis import Analysis, ModelAnalysis
+from glassboard.measure.arena.entrants import entrant
+from glassboard.measure.arena.intervals import Elo, Estimate
+from glassboard.measure.arena.match import GAMES, MatchResult, matching
+from glassboard.measure.arena.puzzles import Metrics, PuzzleResult, solving
+from glassboard.measure.arena.results import Figures, figures, record
+from glassboard.measure.arena.tally import Rating, Tally
+from glassboard.measure.arena.wording import (
+    METRICS,
+    Figure,
+    elo_figure,
+    metric_figure,
+    share_figure,
+)
+from glassboard.measure.arena.workers import Compute
 from glassboard.measure.audit import Audit, AuditedEntry
 from glassboard.measure.flags import Flag
 from glassboard.measure.popularity import Popularity, Trend
@@ -57,6 +71,8 @@ from glassboard.settings import settings
 
 __all__ = [
     "CAP_SECONDS",
+    "GAMES",
+    "METRICS",
     "Accuracy",
     "Analysis",
     "Answer",
@@ -67,10 +83,15 @@ __all__ = [
     "Card",
     "Cell",
     "CheckResult",
+    "Compute",
     "Control",
     "DaggerInside",
+    "Elo",
+    "Estimate",
     "Exchange",
     "Explanation",
+    "Figure",
+    "Figures",
     "Finding",
     "Flag",
     "Game",
@@ -78,11 +99,15 @@ __all__ = [
     "LcmInside",
     "LegalMove",
     "Line",
+    "MatchResult",
+    "Metrics",
     "ModelAnalysis",
     "ModelStatus",
     "Opinion",
     "Popularity",
     "Position",
+    "PuzzleResult",
+    "Rating",
     "Reading",
     "Refusal",
     "Review",
@@ -93,6 +118,7 @@ __all__ = [
     "SideLine",
     "Source",
     "Span",
+    "Tally",
     "Thinking",
     "Thought",
     "ToolCall",
@@ -106,17 +132,25 @@ __all__ = [
     "check_text",
     "default_model",
     "doctor",
+    "elo_figure",
+    "entrant",
     "explain",
     "explaining",
+    "figures",
     "get_attackers",
     "get_legal_moves",
     "get_piece_positions",
+    "matching",
+    "metric_figure",
     "models",
     "opinion",
     "read",
+    "record",
     "review",
     "reviewing",
     "rollout",
+    "share_figure",
+    "solving",
     "start",
     "think",
     "writers",

@@ -11,10 +11,10 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any, NoReturn
 
-from glassboard import api
+from glassboard import api, uci
 from glassboard.errors import GlassboardError, InputError
 from glassboard.game.read import read_first
-from glassboard.terminal import reports, screen
+from glassboard.terminal import arena, reports, screen
 from glassboard.terminal.source import read_source
 from glassboard.verbs import REQUIRED, VERBS, Field, Verb, as_json, entries, words
 
@@ -184,7 +184,13 @@ def _review(source: api.Source, progress: Callable[[str], None]) -> api.Review:
     return review
 
 
-_COMMANDS: list[Callable[[AddCommand], None]] = [_add_serve, _add_verbs, _add_doctor]
+_COMMANDS: list[Callable[[AddCommand], None]] = [
+    _add_serve,
+    _add_verbs,
+    _add_doctor,
+    arena.add_commands,
+    uci.add_command,
+]
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -1,0 +1,1 @@
+"""One yardstick for every model: matches, puzzle runs and the file that keeps their figures."""

@@ -1,0 +1,165 @@
+"""Runs many independent tasks: in this process, on a process pool, or on a Dask or Ray cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from glassboard.errors import GlassboardError, InputError, ModelUnavailable
+from glassboard.game.notation import quoted
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Submit = Callable[[Callable[[], Any]], Future[Any]]
+
+_MOST_JOBS = 1024
+_CLUSTER_JOBS = 256
+_CONNECT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Compute:
+    """Where work runs. `dask` and `ray` are addresses of clusters that already exist."""
+
+    jobs: int | None = None
+    """How many tasks run at once. By default one a core, or one in all for a heavy model."""
+    dask: str | None = None
+    ray: str | None = None
+
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Submit
+    width: int
+
+    def each(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
+        """Every item with its result, as they finish. Both must pickle, and so must `work`."""
+        waiting = iter(items)
+        running: dict[Future[Any], T] = {}
+        try:
+            while True:
+                for item in islice(waiting, self.width - len(running)):
+                    running[self.submit(partial(_guarded, work, item))] = item
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    if isinstance(result := future.result(), GlassboardError):
+                        raise result
+                    yield running.pop(future), result
+        except (BrokenExecutor, CancelledError) as error:
+            raise ModelUnavailable(
+                "A worker died, perhaps for want of memory. Run this again with fewer jobs."
+            ) from error
+
+
+@contextmanager
+def workers(compute: Compute, heavy: bool) -> Iterator[Workers]:
+    """Leaving ends this machine's workers at once, and hangs up on a cluster."""
+    if compute.jobs is not None and not 1 <= compute.jobs <= _MOST_JOBS:
+        raise InputError(f"The number of jobs must be from 1 to {_MOST_JOBS}.")
+    if compute.dask and compute.ray:
+        raise InputError("Name a Dask cluster or a Ray cluster, not both.")
+    width = compute.jobs or _CLUSTER_JOBS
+    opened: AbstractContextManager[Submit]
+    if compute.dask:
+        opened = _dask(compute.dask)
+    elif compute.ray:
+        opened = _ray(compute.ray)
+    else:
+        width = compute.jobs or (1 if heavy else _cores())
+        opened = nullcontext(_here) if width == 1 else _processes(width)
+    with opened as submit:
+        yield Workers(submit, width)
+
+
+def _guarded(work: Callable[[T], R], item: T) -> R | GlassboardError:
+    """Our own errors travel as values, since a cluster would bury their words in a traceback."""
+    try:
+        return work(item)
+    except GlassboardError as error:
+        return error
+
+
+def _here(task: Callable[[], R]) -> Future[R]:
+    future: Future[R] = Future()
+    future.set_result(task())
+    return future
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Submit]:
+    context = multiprocessing.get_context("spawn")
+    leash, held = context.Pipe(duplex=False)
+    # A worker's numerical libraries size their thread pools as it starts.
+    ours = "OMP_NUM_THREADS" not in os.environ
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, _cores() // count)))
+    try:
+        with ProcessPoolExecutor(count, context, _stay_while, (leash,)) as executor, leash, held:
+            yield executor.submit
+    finally:
+        if ours:
+            del os.environ["OMP_NUM_THREADS"]
+
+
+def _stay_while(leash: Connection) -> None:
+    """End this worker when the parent lets go of the pipe, as it does even when it is killed."""
+
+    def watch() -> None:
+        leash.poll(None)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _dask(address: str) -> Iterator[Submit]:
+    distributed = _extra("distributed", "dask")
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {quoted(address)}.") from error
+    with client:
+        yield client.get_executor(pure=False).submit
+
+
+@contextmanager
+def _ray(address: str) -> Iterator[Submit]:
+    ray = _extra("ray", "ray")
+    try:
+        ray.init(address, logging_level="error", log_to_driver=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Ray cluster answers at {quoted(address)}.") from error
+    try:
+        run = ray.remote(lambda task: task())
+        yield lambda task: run.remote(task).future()
+    finally:
+        ray.shutdown()
+
+
+def _extra(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InputError(f"That needs the {extra} extra: pip install '.[{extra}]'.") from None
