@@ -10,8 +10,7 @@ from itertools import chain, islice
 from glassboard.errors import InputError
 from glassboard.game import export, rules
 from glassboard.game.notation import parse_move, quoted
-from glassboard.game.read import MAX_BYTES, checked_game, continued, read
-from glassboard.game.read import _text as decode
+from glassboard.game.read import MAX_BYTES, checked_game, continued, decode, read
 from glassboard.game.record import Game
 
 _COLUMNS = ("puzzleid", "fen", "moves", "rating", "deviation", "popularity", "plays", "themes")
