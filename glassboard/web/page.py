@@ -13,12 +13,14 @@ from pydantic import ConfigDict, NonNegativeInt, ValidationError, validate_call
 from glassboard.errors import InputError
 from glassboard.game.notation import parse_move
 from glassboard.game.read import continued, read_first
+from glassboard.web.analyse.view import ANALYSE
+from glassboard.web.explain.view import EXPLAIN
 from glassboard.web.html import Content
 from glassboard.web.play.view import PLAY
 from glassboard.web.tab import Download, Handover, Saved, Tab, TabState, Visit
 from glassboard.web.views.controls import notes
 
-TABS: dict[str, Tab[Any]] = {"play": PLAY}
+TABS: dict[str, Tab[Any]] = {"play": PLAY, "analyse": ANALYSE, "explain": EXPLAIN}
 
 
 class _Envelope(Saved):

@@ -18,6 +18,7 @@ _KEYS = {
     "h": "Hide or show all hints in Play",
     "u": "Undo your last move in Play",
     "n": "Make the model move now",
+    "a": "Ask all the chosen models in Analyse",
     "?": "Open or close this help",
 }
 

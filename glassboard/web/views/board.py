@@ -17,7 +17,7 @@ from glassboard.web.views.numbers import percent
 
 class Arrow(TypedDict):
     move: str
-    kind: Literal["model", "engine", "plan", "wrong"]
+    kind: Literal["model", "engine", "plan", "wrong", "preview"]
     weight: float
     """Its thickness, from 0 to 1."""
     label: str
@@ -45,16 +45,17 @@ class Step:
     position: str
 
 
-def position(board: chess.Board) -> str:
+def position(board: chess.Board, last: str | None = None) -> str:
     """A position as the script reads it: the placement, the last move and the king in check."""
     king = board.king(board.turn) if board.is_check() else None
-    last = board.peek().uci() if board.move_stack else "-"
+    last = last or (board.peek().uci() if board.move_stack else "-")
     return f"{board.board_fen()} {last} {'-' if king is None else chess.square_name(king)}"
 
 
-def position_after(board: chess.Board, move: str) -> str:
+def position_after(board: chess.Board, *moves: str) -> str:
     after = board.copy(stack=False)
-    after.push(chess.Move.from_uci(move))
+    for move in moves:
+        after.push(chess.Move.from_uci(move))
     return position(after)
 
 
@@ -157,13 +158,13 @@ def seats(white: Html, black: Html, flipped: bool) -> dict[str, Content]:
     return {"above": white, "below": black} if flipped else {"above": black, "below": white}
 
 
-def tools() -> Html:
+def tools(prompt: str = "Type a move") -> Html:
     """The box for typing a move, and the buttons that step and flip."""
     box = el(
         "input",
         type="text",
         name="text",
-        placeholder="Type a move",
+        placeholder=prompt,
         aria_label="Type a move",
         autocomplete="off",
         autocapitalize="off",
@@ -188,6 +189,30 @@ def tools() -> Html:
             tool("flip", "Flip the board", "f", **action("flip")),
         ),
     )
+
+
+def study_frame(
+    game: Game,
+    board: chess.Board,
+    white_chance: float | None,
+    flipped: bool,
+    prompt: str = "Type a move",
+) -> dict[str, Content]:
+    """The regions round a board on which the visitor moves for both sides."""
+    near = chess.BLACK if flipped else chess.WHITE
+    status = [evaluation(white_chance), el("b.small", situation(board))]
+
+    def bar(color: chess.Color) -> Html:
+        side = rules.side_name(color)
+        name = game.headers.get(side, "").strip(" ?")[:80] or side
+        return seat(board, color, name, status if color == near else None)
+
+    return {
+        **seats(bar(chess.WHITE), bar(chess.BLACK), flipped),
+        "gauge": gauge(settled_chance(board, white_chance), flipped),
+        "tools": tools(prompt),
+        "spoken": announcement(board),
+    }
 
 
 def settled_chance(board: chess.Board, estimate: float | None) -> float | None:

@@ -23,13 +23,13 @@ def shortlist(thought: api.Thought) -> list[api.Candidate]:
     return [c for rank, c in candidates if rank < SHOWN or c.move == thought.move]
 
 
-def measure_name(thought: api.Thought, color: chess.Color) -> str:
+def measure_name(thought: api.Thought, color: chess.Color, *, short: bool = False) -> str:
     """What kind of number the model gives."""
     if any(c.win_chance is not None for c in thought.candidates):
-        return win_chance_of(color)
+        return "win" if short else win_chance_of(color)
     if any(c.probability is not None for c in thought.candidates):
-        return "probability"
-    return "eval as written"
+        return "prob." if short else "probability"
+    return "its eval" if short else "eval as written"
 
 
 def measure(candidate: api.Candidate, chosen: bool) -> Html:
@@ -101,6 +101,16 @@ def candidate_arrows(thought: api.Thought, best: str | None) -> list[Arrow]:
     if best and all(arrow["move"] != best for arrow in arrows):
         arrows.append(Arrow(move=best, kind="engine", weight=0.6, label="S"))
     return arrows
+
+
+def engine_arrows(lines: list[api.Line]) -> list[Arrow]:
+    """Stockfish's top moves, thinner as they get worse."""
+    gaps = [(lines[0].win_chance - line.win_chance) / _VANISHING_GAP for line in lines]
+    return [
+        Arrow(move=line.move, kind="engine", weight=(1 - gap) * 0.7**index, label=str(index + 1))
+        for index, (line, gap) in enumerate(zip(lines, gaps, strict=True))
+        if gap < 1
+    ]
 
 
 def _weight(candidate: api.Candidate, first: api.Candidate, index: int) -> float:

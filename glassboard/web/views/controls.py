@@ -1,7 +1,7 @@
 """Buttons, fields, cards and messages. `assets/script/controls.js` gives them their behaviour."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from glassboard.web.html import Content, Html, el
@@ -63,6 +63,13 @@ def card(name: str, *content: Content, title: Content = None, aside: Content = N
 def fold(name: str, summary: Content, *content: Content, opened: bool = False) -> Html:
     body = el("div.stack", content)
     return el("details.fold", el("summary", summary), body, id=name, open=opened)
+
+
+def table(head: Iterable[str], rows: Iterable[Sequence[Content]], style: str = "") -> Html:
+    """A table whose first column names each row."""
+    titles = el("tr", (el("th", title, scope="col") for title in head))
+    body = (el("tr", el("th", row[0], scope="row"), (el("td", c) for c in row[1:])) for row in rows)
+    return el(f"table.{style}", el("thead", titles), el("tbody", body))
 
 
 def notes(sentences: Iterable[str], tone: str = "note") -> list[Html]:
