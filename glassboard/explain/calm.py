@@ -54,10 +54,10 @@ def is_interrupted(board: chess.Board, best: Line) -> bool:
 
 
 def is_settled(board: chess.Board, best: Line) -> bool:
-    """Whether the scores agree and no material is about to change hands.
+    """Whether the scores agree and no material is about to change hands, nor a check to be given.
 
     A network's static score often counts a forked piece as lost already. A reader needs to see it
-    taken. In a decided game, one more pawn is not worth the wait.
+    taken. In a decided game, one more pawn or check is not worth the wait.
     """
     later = geo.after(board)
     for ply, move in enumerate(map(chess.Move.from_uci, best.moves)):
@@ -66,4 +66,5 @@ def is_settled(board: chess.Board, best: Line) -> bool:
         later.push(move)
     swing = abs(geo.lead(later, board.turn) - geo.lead(board, board.turn))
     decided = best.centipawns is None or abs(best.centipawns) > _DECIDED_CENTIPAWNS
-    return swing <= int(decided) and not is_sharp(board, best)
+    forcing = not decided and board.gives_check(chess.Move.from_uci(best.move))
+    return swing <= int(decided) and not forcing and not is_sharp(board, best)

@@ -28,8 +28,8 @@ _MAIN_PLIES = 10
 _SIDE_PLIES = 5
 _BRANCHING_PLIES = 4
 _MOST_SIDES = 2
-_SECOND_CHOICE = 0.2
-"""How likely Maia's second choice must be to earn a side line, in the first two plies."""
+_SECOND_CHOICE: dict[int | None, float] = {0: 0.2, 1: 0.12}
+"""By ply, how likely Maia's second choice must be to earn a side line."""
 _AS_GOOD_WIN_CHANCE = 0.04
 _AS_GOOD_CENTIPAWNS = 120
 """Win chances hide a dropped piece in a decided game; centipawns do not."""
@@ -100,13 +100,13 @@ class _Walk:
         """The next move. At `ply` of the main line, a worse human move becomes a side line."""
         chosen = opinion(game, nodes=nodes).best
         for rank, (move, probability) in enumerate(self._human_moves(game)[:2]):
-            branch = ply is not None and ply < _BRANCHING_PLIES and len(self.sides) < _MOST_SIDES
-            if rank and not (branch and (ply or 0) < 2 and probability >= _SECOND_CHOICE):
+            room = ply is not None and ply < _BRANCHING_PLIES and len(self.sides) < _MOST_SIDES
+            if rank and not (room and probability >= _SECOND_CHOICE.get(ply, 1)):
                 break
             human, better = _compare(game, move, nodes)
             if better is None or _as_good(better.score, human.score):
                 chosen = chosen if rank else human
-            elif branch and ply is not None:
+            elif room and ply is not None:
                 moves = self.extend(game, human, _SIDE_NODES, _SIDE_PLIES)
                 self.sides.append(_side(ply, moves, human, probability))
                 break

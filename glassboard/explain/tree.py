@@ -3,18 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import chess.pgn
-
 from glassboard.game import export
 from glassboard.game.notation import san
 from glassboard.game.record import Game
 from glassboard.game.scale import Label
-
-_NAGS = {
-    "inaccuracy": chess.pgn.NAG_DUBIOUS_MOVE,
-    "mistake": chess.pgn.NAG_MISTAKE,
-    "blunder": chess.pgn.NAG_BLUNDER,
-}
 
 
 @dataclass(frozen=True)
@@ -71,7 +63,7 @@ def pgn(rollout: Rollout) -> str:
         comment = " ".join(
             _source(side, san(board, side.moves[0]), rollout.rating) for side in sides
         )
-        nag = _NAGS[rollout.label] if rollout.label and not ply else None
+        nag = export.NAGS[rollout.label] if rollout.label and not ply else None
         annotations[ply] = export.Annotation(comment, nag, [side.moves for side in sides])
     return export.pgn(game, annotations)
 

@@ -36,7 +36,7 @@ def advice(play: Play, worth: Score) -> Paragraphs:
     urgent = _emergency(play)
     choice = only or ("A good answer is" if urgent else "A good move is")
     plan = [f"{choice} {with_purpose(play, 0)}.", *_sequel(play, worth)]
-    if urgent or play.takes(0) is not None:
+    if urgent or play.is_forcing(0):
         return [[*urgent, *plan, _outlook(play, worth)]]
     return [[_assessment(board, worth, board.turn)], plan]
 
@@ -58,12 +58,17 @@ def approval(play: Play, worth: Score, praise: str) -> Paragraphs:
 
 
 def winnings(play: Play) -> Story | None:
-    """What the first move wins. Taking back what was just lost wins nothing."""
+    """What the first move wins by force."""
+    return story(play, 0, baseline(play))
+
+
+def baseline(play: Play) -> chess.Board:
+    """The board to count the mover's gains from: taking back what was just lost wins nothing."""
     board = play.boards[0]
     earlier = board.copy()
     while ideas.is_recapture(earlier, play.moves[0]):
         earlier.pop()
-    return story(play, 0, max(board, earlier, key=lambda start: geo.lead(start, board.turn)))
+    return max(board, earlier, key=lambda start: geo.lead(start, board.turn))
 
 
 def with_purpose(play: Play, ply: int, most: int = 2) -> str:
@@ -88,12 +93,10 @@ def _drawing_trick(play: Play, worth: Score) -> str | None:
     """A sentence on how the line ends in a draw, or on the checks that keep it from being lost."""
     if worth.score() != 0:
         return None
-    line, end = play.say(0, len(play.moves)), play.boards[-1]
+    if play.drawn:
+        subject = "It" if len(play.moves) == 1 else f"The line {play.say(0, len(play.moves))}"
+        return f"{subject} ends the game in {play.drawn}."
     checks = [board.is_check() for board in play.boards[1::2]]
-    if end.is_stalemate():
-        return f"The line {line} ends in stalemate."
-    if end.is_insufficient_material():
-        return f"After {line}, neither side has enough material left to win."
     if len(checks) >= 3 and all(checks):
         return f"The checks keep coming, as in {play.say(0, 5)}, and neither side can do better."
     return None
@@ -109,7 +112,7 @@ def _emergency(play: Play) -> list[str]:
     return []
 
 
-def _sample(play: Play) -> int:
+def sample(play: Play) -> int:
     """How many plies of a quiet line to show: a few, and to the end of any exchange."""
     stop = min(len(play.moves), _SAMPLE_PLIES)
     while stop < len(play.moves) and (play.takes(stop) is not None or play.boards[stop].is_check()):
@@ -119,10 +122,14 @@ def _sample(play: Play) -> int:
 
 def _sequel(play: Play, worth: Score) -> list[str]:
     """How a quiet line goes on after its first move."""
-    hero, stop = play.boards[0].turn, _sample(play)
+    hero, stop = play.boards[0].turn, sample(play)
     if stop < 2:
         return []
-    if stop == 2:
+    if stop == 2 and ideas.is_recapture(play.boards[1], play.moves[1]):
+        before, later = (features.doubled_files(board, not hero) for board in play.boards[1:3])
+        cost = "".join(f", accepting doubled {file}-pawns" for file in later - before)
+        said = [f"{side_name(not hero)} takes back with {play.say(1)}{cost}."]
+    elif stop == 2:
         said = [f"{side_name(not hero)} can answer {with_purpose(play, 1, 1)}."]
     else:
         said = [f"Play might continue {play.say(1, stop)}."]
@@ -133,7 +140,7 @@ def _sequel(play: Play, worth: Score) -> list[str]:
 
 
 def _outlook(play: Play, worth: Score) -> str:
-    return _assessment(play.boards[_sample(play)], worth, play.boards[0].turn)
+    return _assessment(play.boards[sample(play)], worth, play.boards[0].turn)
 
 
 def _assessment(board: chess.Board, worth: Score, color: chess.Color) -> str:

@@ -29,7 +29,8 @@ def _assets(board: chess.Board, color: chess.Color) -> Iterator[tuple[float, str
         yield 0.25 * walked, "the more central king"
     if runners := [pawn for pawn in board.pieces(chess.PAWN, color) if is_passed(board, pawn)]:
         first = max(runners, key=lambda pawn: rank(pawn, color))
-        if rank(first, color) >= 4 or is_endgame(board):
+        is_the_lead = lead == len(board.pieces(chess.PAWN, color))
+        if not is_the_lead and (rank(first, color) >= 4 or is_endgame(board)):
             yield 0.15 * rank(first, color), f"a passed pawn on {chess.square_name(first)}"
     if has_bishop_pair(board, color) and not has_bishop_pair(board, not color):
         yield 0.45, "the bishop pair"
@@ -40,7 +41,7 @@ def _assets(board: chess.Board, color: chess.Color) -> Iterator[tuple[float, str
     elif freer >= 8 and abs(lead) < 3:
         yield 0.05 * freer, "the more active pieces"
     if (sounder := _weak_pawns(board, not color) - _weak_pawns(board, color)) >= 2:
-        yield 0.15 * sounder, "the sounder pawns"
+        yield 0.15 * sounder, "the better pawn structure"
     if not is_endgame(board) and _space(board, color) - _space(board, not color) >= 3:
         yield 0.3, "more space in the centre"
 

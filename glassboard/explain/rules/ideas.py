@@ -36,9 +36,7 @@ def _offer(play: Play, ply: int) -> Iterator[str]:
 def _defence(board: chess.Board, move: chess.Move) -> Iterator[str]:
     later = geo.after(board, move)
     if board.is_check():
-        if board.piece_type_at(move.from_square) == chess.KING:
-            yield "steps out of check"
-        elif not board.is_capture(move):
+        if board.piece_type_at(move.from_square) != chess.KING and not board.is_capture(move):
             yield "blocks the check"
         return
     if mate_threat(board) and not later.is_check() and not geo.mates(later):
@@ -74,9 +72,6 @@ def _capture(play: Play, ply: int) -> Iterator[str]:
         trade = f"trades {mine}s" if mine == theirs else f"trades the {mine} for the {theirs}"
         ahead = geo.lead(board, board.turn) >= 2 and mine != "pawn"
         yield f"{trade} while ahead in material" if ahead else trade
-        end, enemy = play.boards[ply + 2], not board.turn
-        for file in features.doubled_files(end, enemy) - features.doubled_files(board, enemy):
-            yield f"leaves the opponent with doubled {file}-pawns"
     elif exchange.gain(board, move) < 0:
         yield f"gives up the {mine} for a {theirs}"
     else:
@@ -93,7 +88,6 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
 def _attack(board: chess.Board, move: chess.Move) -> Iterator[str]:
     later = geo.after(board, move)
     if later.is_check():
-        yield "gives check"
         return
     if (mate := mate_threat(later)) and not geo.mates(board):
         yield f"threatens mate with {mate}"
@@ -113,59 +107,50 @@ def _attack(board: chess.Board, move: chess.Move) -> Iterator[str]:
         yield f"attacks {words.pieces(later, hit)}"
 
 
-def oversight(play: Play, ply: int) -> str | None:
-    """How the move at `ply` lets the reply take something or mate, to follow "it"."""
-    board, later = play.boards[ply : ply + 2]
-    move, reply = play.moves[ply : ply + 2]
-    goal, mated = reply.to_square, play.boards[ply + 2].is_checkmate()
-    if goal == move.to_square or board.is_check() or not (mated or play.takes(ply + 1) == goal):
+def oversight(play: Play) -> str | None:
+    """How the first move lets the reply take something or mate, to follow "it"."""
+    board, later, end = play.boards[:3]
+    move, reply = play.moves[:2]
+    goal, mated, mover = reply.to_square, end.is_checkmate(), words.kind(board, move.from_square)
+    if goal == move.to_square:
+        taker = words.piece(later, reply.from_square)
+        return f"puts {mover} where {taker} can take it" if exchange.gain(board, move) < 0 else None
+    if board.is_check() or not (mated or play.takes(1) == goal):
         return None
     if mated and reply in geo.mates(geo.on_turn(board, later.turn)):
         return "does not stop the threat of mate"
     if not mated and geo.prize(board, goal):
         return f"does not deal with the threat to {words.piece(later, goal)}"
-    if move.from_square in geo.guards(board, board.turn, goal) and (
-        move.to_square not in play.boards[ply + 2].attackers(board.turn, goal)
-    ):
+    guarded = move.from_square in geo.guards(board, board.turn, goal)
+    if guarded and move.to_square not in end.attackers(board.turn, goal):
         post = chess.square_name(goal) if mated else words.piece(later, goal)
-        return f"takes {words.kind(board, move.from_square)} away from the defence of {post}"
+        return f"takes {mover} away from the defence of {post}"
     return None
 
 
 def concession(play: Play, ply: int) -> str | None:
     """A lasting weakness that the move at `ply` accepts, to follow "it"."""
-    board, later = play.boards[ply : ply + 2]
-    move, color, kind = (
-        play.moves[ply],
-        board.turn,
-        board.piece_type_at(play.moves[ply].from_square),
-    )
-    middlegame = not features.is_endgame(board) and board.pieces(chess.QUEEN, not color)
-    if kind == chess.KING and board.has_castling_rights(color) and not board.is_castling(move):
-        return "gives up the right to castle" if middlegame else None
-    if kind == chess.PAWN and middlegame and move.from_square in features.shelter(board, color):
-        central = chess.square_file(move.from_square) in (3, 4)
-        slight = (
-            chess.square_file(move.from_square) in (0, 7)
-            and features.rank(move.to_square, color) == 3
-        )
-        if not central and not slight:
-            return "loosens the pawns in front of the king"
-    if (
-        kind == chess.KNIGHT
-        and chess.square_file(move.to_square) in (0, 7)
-        and not board.is_capture(move)
-    ):
-        return "puts the knight on the edge of the board"
-    if (
-        kind == chess.QUEEN
-        and move.from_square in (chess.D1, chess.D8)
-        and len(features.undeveloped(later, color)) >= 3
-    ):
-        return "brings the queen out before the minor pieces"
-    if ply + 2 <= len(play.moves) and play.takes(ply + 1) == move.to_square:
-        end = play.boards[ply + 2]
-        pairs = [features.has_bishop_pair(b, c) for b, c in ((board, color), (end, not color))]
-        if kind == chess.BISHOP and all(pairs):
-            return "gives up the bishop pair"
+    board, later, move = play.boards[ply], play.boards[ply + 1], play.moves[ply]
+    color, file = board.turn, chess.FILE_NAMES[chess.square_file(move.to_square)]
+    attack_possible = not features.is_endgame(board) and board.pieces(chess.QUEEN, not color)
+    match board.piece_type_at(move.from_square):
+        case chess.KING if attack_possible and board.has_castling_rights(color):
+            return None if board.is_castling(move) else "gives up the right to castle"
+        case chess.PAWN if attack_possible and not board.is_capture(move):
+            far = features.rank(move.to_square, color) > 3
+            shields = move.from_square in features.shelter(board, color)
+            if shields and file not in "de" and (far or file not in "ah"):
+                return "loosens the pawns in front of the king"
+            if far and file in "gh" and board.has_kingside_castling_rights(color):
+                return "weakens the side on which the king hopes to castle"
+        case chess.KNIGHT if file in "ah" and not board.is_capture(move):
+            return "puts the knight on the edge of the board"
+        case chess.QUEEN if features.rank(move.from_square, color) == 1:
+            out = features.rank(move.to_square, color) > 2
+            if out and len(features.undeveloped(later, color)) >= 3:
+                return "brings the queen out before the minor pieces"
+        case chess.BISHOP if play.takes(ply + 1) == move.to_square:
+            theirs = features.has_bishop_pair(play.boards[ply + 2], not color)
+            if theirs and features.has_bishop_pair(board, color):
+                return "gives up the bishop pair"
     return None

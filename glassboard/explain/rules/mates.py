@@ -33,7 +33,8 @@ def net(board: chess.Board) -> str:
             duties.setdefault(guard, []).append(square)
     parts = [_duty(board, guard, squares) for guard, squares in duties.items()]
     if parts:
-        return words.sentence(f"the king has no way out: {', and '.join(parts)}")
+        last = f"and {parts.pop()}" if len(parts) > 1 else parts.pop()
+        return f"The king has no way out: {', '.join([*parts, last])}."
     if walls := board.attacks(king) & board.occupied_co[board.turn]:
         men = "pieces" if walls & ~board.pawns else "pawns"
         if len(walls) > 1:

@@ -1,6 +1,5 @@
 """A story in sentences. `worth` is always the line's score for the story's hero."""
 
-import chess
 from chess.engine import Score
 
 from glassboard.explain import geometry as geo
@@ -20,17 +19,16 @@ def opening(won: Story, worth: Score) -> tuple[str, list[str]]:
     if won.start in won.pinned:
         rest.insert(0, won.pinned[won.start])
     if won.mates and len(won.plies) == 1:
-        end = won.play.boards[-1]
-        means = f", with {won.means}" if won.means else ""
-        how = [f"It {first}."] if won.hanging is not None else []
-        return f"is {mates.pattern(end) or 'checkmate'}{means}", [*how, *rest, mates.net(end)]
+        return _mate(won, won.start), [f"It {first}.", *rest] if first else rest
     if first and first.startswith(_SELF_NAMING) and won.promotion is None:
         return f"{first}, winning {won.spoils}", rest
-    if won.promotion == won.start:
+    if won.promotion == won.start and not won.mates:
         return first or "promotes", rest
-    if first is None and not won.mates and won.play.takes(won.start) is None:
+    if first is None and not won.mates and not won.play.is_forcing(won.start):
         first = ideas.purpose(won.play, won.start, 1)
-    how = [f"It {first}."] if first and first != "gives check" else []
+    # The headline names a bare sacrifice already.
+    bare = won.mates and won.start not in won.tactics and sacrificed(won.play, won.start)
+    how = [f"It {first}."] if first and not bare else []
     return _feat(won, worth), [*how, *rest]
 
 
@@ -42,7 +40,7 @@ def _feat(won: Story, worth: Score) -> str:
         length = f" in {words.number(len(won.plies))}" if worth.mate() == len(won.plies) else ""
         return f"forces mate{length}{means}"
     if won.promotion is not None:
-        return f"gets a pawn through to promote{means}"
+        return f"gets a pawn through to promotion{means}"
     if won.blows and won.start not in won.blows:
         return f"sets up {won.means} that wins {won.spoils}"
     if won.means and " for " in won.spoils:
@@ -69,37 +67,36 @@ def _rest(won: Story, worth: Score, told: int) -> list[str]:
     play, end = won.play, len(won.play.moves)
     said: list[str] = []
     for ply in (ply for ply in won.plies if ply >= told):
-        if won.mates and ply == end - 1:
-            final = play.boards[-1]
-            names = filter(None, [mates.pattern(final), ply in won.blows and won.blows[ply].name])
-            said.append(f"{_lead_in(won, told, ply)}, {' with '.join(names) or 'checkmate'}.")
-        elif clause := _clause(won, ply):
-            said.append(f"{_lead_in(won, told, ply)}, which {clause}.")
-        elif ply in won.pinned:
-            said.append(f"{_lead_in(won, told, ply)}.")
-        else:
-            continue
-        told = ply + 1
+        clause = _mate(won, ply) if won.mates and ply == end - 1 else _clause(won, ply)
+        if clause and any(clause in sentence for sentence in said):
+            clause = None
+        if clause or ply in won.pinned:
+            said.append(_step(won, told, ply, clause))
+            told = ply + 1
         if ply in won.pinned:
             said.append(won.pinned[ply])
     if won.mates:
-        short = said and len(won.plies) <= 2
-        return [*said, mates.net(play.boards[-1])] if short else said
-    result = standing(play.boards[-1], worth, won.hero)
-    return [
-        *said,
-        f"After {play.say(told, end)}, {result}." if told < end else words.sentence(result),
-    ]
+        return [*said, mates.net(play.boards[-1])] if len(won.plies) <= 2 else said
+    result = _standing(won, worth)
+    if told == end:
+        return [*said, words.sentence(result)]
+    return [*said, f"After {play.say(told, end)}, {result}."]
 
 
-def _lead_in(won: Story, told: int, ply: int) -> str:
-    """The start of a sentence that brings the reader from ply `told` to the move at `ply`."""
+def _step(won: Story, told: int, ply: int, clause: str | None) -> str:
+    """A sentence that brings the reader from ply `told` to the move at `ply` and its point."""
     play, move = won.play, won.play.say(ply)
-    if told == ply:
-        return f"{side_name(won.hero)} replies {move}"
-    if ply - told == 1 and play.boards[told].legal_moves.count() == 1:
-        return f"The reply {play.say(told)} is forced, and then comes {move}"
-    return f"After {play.say(told, ply)} comes {move}"
+    if clause and ply - told == 1 and play.boards[told].legal_moves.count() == 1:
+        return f"The reply {play.say(told)} is forced, and {move} {clause}."
+    start = f"After {play.say(told, ply)} comes" if told < ply else f"{side_name(won.hero)} replies"
+    if clause is None:
+        return f"{start} {move}."
+    return f"{start} {move}, {clause[3:] if clause.startswith('is ') else f'which {clause}'}."
+
+
+def _mate(won: Story, ply: int) -> str:
+    means = f" with {won.blows[ply].name}" if ply in won.blows else ""
+    return f"is {mates.pattern(won.play.boards[-1]) or 'checkmate'}{means}"
 
 
 def _clause(won: Story, ply: int) -> str | None:
@@ -108,7 +105,7 @@ def _clause(won: Story, ply: int) -> str | None:
     tactic = won.tactics.get(ply)
     takes_back = ply and ideas.is_recapture(board, won.play.moves[ply])
     if ply == won.start and won.hanging is not None and not takes_back:
-        loose = f"takes the undefended {geo.kind_name(board, won.hanging)}"
+        loose = f"takes the hanging {geo.kind_name(board, won.hanging)}"
         return f"{loose} and {tactic.clause}" if tactic else loose
     if tactic:
         return tactic.clause
@@ -122,12 +119,14 @@ def _clause(won: Story, ply: int) -> str | None:
     return None
 
 
-def standing(board: chess.Board, worth: Score, color: chess.Color) -> str:
-    """How things stand, for a score of `color`'s, with the material that explains it."""
-    verdict, edge = words.verdict(worth, color), words.edge(worth)
-    better = color if edge > 0 else not color
-    if edge and (extra := words.extra_material(board, better)):
+def _standing(won: Story, worth: Score) -> str:
+    """How things stand at the end, with the count of material unless it has just been given."""
+    board, verdict = won.play.boards[-1], words.verdict(worth, won.hero)
+    extra = words.extra_material(board, won.hero)
+    if words.edge(worth) < 0:
+        verdict = verdict.replace(" is ", " is still ")
+    if extra is None or "material" in extra or extra == won.spoils.replace("the queen", "a queen"):
+        return verdict
+    if words.edge(worth) > 0:
         return f"{verdict}, with {extra}"
-    if not edge and geo.lead(board, color) > 1 and (extra := words.extra_material(board, color)):
-        return f"{side_name(color)} has {extra}, yet {verdict}"
-    return verdict
+    return f"{side_name(won.hero)} has {extra}, yet {verdict}"

@@ -9,6 +9,7 @@ from glassboard.explain.rules import features, words
 from glassboard.explain.rules.tactics import pins
 
 _Points = Iterator[str]
+_WINGS = ["on the queenside"] * 3 + ["in the centre"] * 2 + ["on the kingside"] * 3
 
 
 def placement(board: chess.Board, move: chess.Move, *, needed: bool) -> list[str]:
@@ -178,8 +179,7 @@ def _small_pawn_points(board: chess.Board, later: chess.Board, move: chess.Move)
     ):
         yield "gives the king an escape square"
     if features.rank(to, color) >= 4:
-        file = chess.square_file(to)
-        yield f"gains space {'on the queenside' if file < 3 else 'on the kingside' if file > 4 else 'in the centre'}"
+        yield f"gains space {_WINGS[chess.square_file(to)]}"
 
 
 _BY_KIND: dict[

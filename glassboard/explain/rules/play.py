@@ -7,6 +7,7 @@ from typing import Self
 import chess
 
 from glassboard.explain import geometry as geo
+from glassboard.game import rules
 from glassboard.game.notation import numbered
 
 
@@ -14,16 +15,22 @@ from glassboard.game.notation import numbered
 class Play:
     boards: list[chess.Board]
     moves: list[chess.Move]
+    drawn: str | None = None
+    """The draw on the last board, if the rules end the game there: "a draw by stalemate"."""
 
     @classmethod
     def of(cls, board: chess.Board, line: Iterable[str]) -> Self:
         moves = [chess.Move.from_uci(move) for move in line]
-        boards = [board]
+        boards, end = [board], board.copy()
         for move in moves:
             boards.append(geo.after(boards[-1], move))
-        return cls(boards, moves)
+            end.push(move)
+        ended = rules.outcome(end)
+        drawn = f"a {rules.describe(ended).lower()}" if ended and ended.winner is None else None
+        return cls(boards, moves, drawn)
 
     def until(self, stop: int) -> Self:
+        """The first `stop` plies."""
         return type(self)(self.boards[: stop + 1], self.moves[:stop])
 
     def say(self, start: int, stop: int | None = None) -> str:
@@ -37,6 +44,12 @@ class Play:
             return geo.victim_square(self.boards[ply], self.moves[ply])
         return None
 
+    def is_forcing(self, ply: int) -> bool:
+        """Whether there is a capture or a check at `ply`."""
+        return ply < len(self.moves) and (
+            self.takes(ply) is not None or self.boards[ply + 1].is_check()
+        )
+
     def fate(self, square: chess.Square, start: int) -> int | None:
         """The ply at which the piece on `square` of `boards[start]` is taken, wherever it goes."""
         for ply in range(start, len(self.moves)):
@@ -47,9 +60,10 @@ class Play:
         return None
 
     def falls(self, square: chess.Square, ply: int) -> bool:
-        """Whether a piece hit by the move at `ply` is soon taken where it stands, or just after
-        taking something in its turn. Checks that put off the loss do not count as time."""
+        """Whether a piece hit by the move at `ply` is soon taken: where it stands, by the same
+        attacker, or just after taking something itself. Checks that put it off do not count."""
         end = self.fate(square, ply + 1)
         if end is None or sum(not board.is_check() for board in self.boards[ply + 2 : end : 2]) > 1:
             return False
-        return self.takes(end) == square or self.takes(end - 1) == self.takes(end)
+        chased = end == ply + 2 and self.moves[end].from_square == self.moves[ply].to_square
+        return chased or self.takes(end) == square or self.takes(end - 1) == self.takes(end)

@@ -12,7 +12,7 @@ from glassboard.explain.rules.preparation import preparation, sacrificed
 from glassboard.explain.rules.tactics import Tactic, blow, helpless_defender
 
 _PAWN_PLIES = 4
-"""A single pawn won later than this, by no tactic, is an accident of the line."""
+"""A single pawn won later than this, or not by force, is an accident of the line."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,13 @@ class Story:
 
     @cached_property
     def hanging(self) -> chess.Square | None:
-        """The undefended piece that the first move takes, if that is most of what is won."""
+        """The undefended piece that the first move takes, if that is a gain and is kept."""
         board, square = self.play.boards[self.start], self.play.takes(self.start)
         if square is None or self.play.boards[self.start + 1].attackers(not self.hero, square):
             return None
-        worth = geo.value(board, square)
-        return square if worth > 1 and (self.mates or self.gain >= max(2, worth - 3)) else None
+        at_once = Story(self.play.until(self.start + 1), self.start, self.base).gain
+        kept = self.mates or self.gain >= max(2, at_once - 2)
+        return square if geo.value(board, square) > 1 and at_once > 1 and kept else None
 
     @cached_property
     def blows(self) -> dict[int, Tactic]:
@@ -101,7 +102,7 @@ def story(play: Play, start: int, base: chess.Board) -> Story | None:
     whole = Story(play, start, base)
     if whole.mates:
         return whole
-    if whole.gain <= 0 or play.boards[-1].is_game_over():
+    if whole.gain <= 0 or play.drawn or play.boards[-1].is_checkmate():
         return None
     slack = int(whole.gain >= 2)
     parts = [Story(play.until(stop), start, base) for stop in range(start + 1, len(play.boards))]
@@ -110,8 +111,10 @@ def story(play: Play, start: int, base: chess.Board) -> Story | None:
         retaken = play.takes(stop) == play.moves[stop - 1].to_square
         # After each of the hero's later moves, the winnings must still be there.
         kept = all(later.gain >= part.gain - slack for later in parts[index + index % 2 :: 2])
-        if kept and not retaken and part.gain > slack and abs(part.gain - whole.gain) <= slack:
+        level = part.gain > slack and abs(part.gain - whole.gain) <= slack
+        enough = part.gain >= 3 and (whole.promotion or 0) > stop + 1
+        if kept and not retaken and (level or enough):
             whole = part
             break
-    late = len(whole.play.moves) - start > _PAWN_PLIES
-    return None if whole.gain == 1 and late and not whole.means else whole
+    direct = play.is_forcing(start) and len(whole.play.moves) - start <= _PAWN_PLIES
+    return whole if whole.gain > 1 or direct or whole.means else None

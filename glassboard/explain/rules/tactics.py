@@ -26,9 +26,10 @@ class Tactic:
 
 def blow(play: Play, ply: int) -> Tactic | None:
     """The direct tactic that the move at `ply` carries out."""
-    finders: list[Callable[[Play, int], Tactic | None]] = [_discovery]
-    if not play.boards[-1].is_checkmate():
-        finders += [_skewer, _pin, _fork, _pile_up, _trap, _mate_and_piece]
+    board, end = play.boards[ply + 1], play.boards[-1]
+    finders: list[Callable[[Play, int], Tactic | None]] = [_discovered_check]
+    if not end.is_checkmate() and geo.lead(end, board.turn) < geo.lead(board, board.turn):
+        finders += [_skewer, _discovery, _pin, _fork, _pile_up, _trap, _mate_and_piece]
     return next(filter(None, (finder(play, ply) for finder in finders)), None)
 
 
@@ -79,14 +80,23 @@ def _hit(play: Play, ply: int) -> list[chess.Square]:
     return [target for target in geo.targets(board, to) if geo.threatens(board, to, target)]
 
 
+def _won(play: Play, ply: int) -> list[chess.Square]:
+    """The pieces that the moved piece threatens and that are then lost."""
+    return [target for target in _hit(play, ply) if play.falls(target, ply)]
+
+
 def _fork(play: Play, ply: int) -> Tactic | None:
     board, to = play.boards[ply + 1], play.moves[ply].to_square
-    hit = [s for s in _hit(play, ply) if board.piece_type_at(s) != chess.PAWN or play.falls(s, ply)]
-    if len(hit) < 2 or not any(play.falls(target, ply) for target in hit):
-        return None
-    if play.takes(ply + 1) == to and not (
-        play.moves[ply + 1].from_square in hit and play.takes(ply + 2) == to
-    ):
+    small = geo.lead(board, board.turn) - geo.lead(play.boards[-1], board.turn) < 3
+    pawn = play.takes(ply + 2) if small else None
+    hit = [target for target in _hit(play, ply) if geo.value(board, target) > 1 or target == pawn]
+    if play.takes(ply + 1) == to:
+        # Taking the forker is no answer if it costs a bigger piece.
+        taker = play.moves[ply + 1].from_square
+        cashed = play.takes(ply + 2) == to and geo.value(board, taker) > geo.value(board, to)
+    else:
+        cashed = any(target in hit for target in _won(play, ply))
+    if len(hit) < 2 or not cashed:
         return None
     return Tactic("a fork", f"forks {words.pieces(board, hit)}", hit)
 
@@ -111,56 +121,81 @@ def _skewer(play: Play, ply: int) -> Tactic | None:
 def _pin(play: Play, ply: int) -> Tactic | None:
     board = play.boards[ply + 1]
     for pinner, front, back in pins(board):
-        if pinner != play.moves[ply].to_square:
-            continue
-        if play.takes(ply + 1) == pinner and play.moves[ply + 1].from_square != front:
-            continue
-        stepped_aside = play.takes(ply + 2) == back and play.moves[ply + 2].from_square == pinner
-        shielded = geo.prize(board, front) > 2 and play.takes(ply + 2) in list(
-            chess.SquareSet(chess.between(pinner, front))
-        )
-        if stepped_aside or shielded or (play.falls(front, ply) and not board.is_check()):
+        if pinner == play.moves[ply].to_square and _pin_pays(play, ply, front, back):
             clause = f"pins {words.piece(board, front)} to {words.piece(board, back)}"
             return Tactic("a pin", clause, [front, back])
     return None
 
 
+def _pin_pays(play: Play, ply: int, front: chess.Square, back: chess.Square) -> bool:
+    """Whether the line wins the pinned piece, the one behind it, or one thrown in between."""
+    board, pinner, taken = play.boards[ply + 1], play.moves[ply].to_square, play.takes(ply + 2)
+    if play.takes(ply + 1) == pinner:
+        bigger = geo.value(board, front) > geo.value(board, pinner)
+        desperate = bigger and play.moves[ply + 1].from_square == front
+        return desperate and play.fate(front, ply + 1) is not None
+    if taken == back and play.moves[ply + 2].from_square == pinner:
+        return True
+    if taken is not None and taken in chess.SquareSet(chess.between(pinner, front)):
+        return geo.prize(board, front) > 2
+    return play.falls(front, ply) and not board.is_check()
+
+
 def _pile_up(play: Play, ply: int) -> Tactic | None:
     board, to = play.boards[ply + 1], play.moves[ply].to_square
     for pinner, front, back in pins(board):
+        if geo.value(board, front) == 1 and to in board.attacks(front):
+            continue  # The point is then that the pawn cannot take: see `helpless_defender`.
         if pinner != to and front in geo.targets(board, to) and play.falls(front, ply):
             clause = f"attacks the pinned {words.piece(board, front).removeprefix('the ')}"
             return Tactic("a pin", clause, [front, back])
     return None
 
 
-def _discovery(play: Play, ply: int) -> Tactic | None:
+def _unveiled(play: Play, ply: int) -> list[tuple[chess.Square, chess.Square]]:
+    """The sliders whose lines the move opens, each with what it now threatens, the king first."""
     before, board, move = play.boards[ply], play.boards[ply + 1], play.moves[ply]
-    if before.is_castling(move):
-        return None
-    unveiled = [
+    opened = [
         (slider, target)
         for slider in before.attackers(before.turn, move.from_square)
+        if not before.is_castling(move)
         for target in geo.targets(board, slider)
         if target not in before.attacks(slider) and geo.threatens(board, slider, target)
     ]
-    won = [target for target in _hit(play, ply) if play.falls(target, ply)]
-    for slider, target in sorted(unveiled, key=lambda pair: -geo.value(board, pair[1])):
-        source = words.piece(board, slider)
-        also = f" and attacks {words.pieces(board, won)}" if won else ""
-        if len(board.checkers()) > 1:
-            both = words.pieces(board, list(board.checkers()))
-            return Tactic("a double check", f"gives double check from {both}", [target])
-        if target == board.king(board.turn):
-            return Tactic("a discovered check", f"uncovers check from {source}{also}", [target])
+    return sorted(opened, key=lambda pair: -geo.value(board, pair[1]))
+
+
+def _discovered_check(play: Play, ply: int) -> Tactic | None:
+    before, board, to = play.boards[ply], play.boards[ply + 1], play.moves[ply].to_square
+    for slider, king in _unveiled(play, ply):
+        if king != board.king(board.turn):
+            continue
+        if len(checkers := list(board.checkers())) > 1:
+            clause = f"gives double check from {words.pieces(board, checkers)}"
+            return Tactic("a double check", clause, [king])
+        clause = f"uncovers check from {words.piece(board, slider)}"
+        if won := _won(play, ply):
+            clause = f"{clause} and attacks {words.pieces(board, won)}"
+        elif geo.value(before, to) > 1:
+            clause = f"takes {words.kind(before, to)} and {clause}"
+        return Tactic("a discovered check", clause, [king])
+    return None
+
+
+def _discovery(play: Play, ply: int) -> Tactic | None:
+    board, won = play.boards[ply + 1], _won(play, ply)
+    for slider, target in _unveiled(play, ply):
         cashed = play.takes(ply + 2) == target and play.moves[ply + 2].from_square == slider
-        big = geo.value(board, target) > 1
-        if cashed or (big and target not in won and (won or play.falls(target, ply))):
-            check = "gives check and " if board.is_check() else ""
-            clause = f"{check}uncovers an attack by {source} on {words.piece(board, target)}"
-            if won and target not in won:
-                clause = f"attacks {words.pieces(board, won)} and {clause.removeprefix(check)}"
-            return Tactic("a discovered attack", clause, [target, *won])
+        serious = geo.value(board, target) > 1 and not _fork(play, ply)
+        if not (cashed or (serious and (won or play.falls(target, ply)))):
+            continue
+        source, aim = words.piece(board, slider), words.piece(board, target)
+        clause = f"uncovers an attack by {source} on {aim}"
+        if won and target not in won:
+            clause = f"attacks {words.pieces(board, won)} and {clause}"
+        elif board.is_check():
+            clause = f"gives check and {clause}"
+        return Tactic("a discovered attack", clause, [target, *won])
     return None
 
 

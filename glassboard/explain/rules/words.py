@@ -91,7 +91,7 @@ def extra_material(board: chess.Board, color: chess.Color) -> str | None:
     if " and " in text:
         return f"{text} more"
     count, name = text.split()
-    return f"an extra {name}" if count in ("a", "the") else f"{count} extra {name}"
+    return f"{'an' if count == 'a' else count} extra {name}"
 
 
 def score(line: Rollout | SideLine) -> Score:
@@ -109,5 +109,7 @@ def verdict(worth: Score, color: chess.Color) -> str:
     """A score for `color` as a clause: "Black is clearly better"."""
     if not (steps := edge(worth)):
         return "the position is about equal"
+    if worth.is_mate():
+        return f"{side_name(color if steps > 0 else not color)} has a forced mate"
     degree = ["slightly better", "clearly better", "winning"][abs(steps) - 1]
     return f"{side_name(color if steps > 0 else not color)} is {degree}"

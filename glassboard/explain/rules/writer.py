@@ -42,7 +42,7 @@ def _alternative(line: Play, side: SideLine, main: Play, worth: Score, told: str
     best = -worth if ply % 2 else worth
     shown = main.say(ply).split()[-1] in told
     if ply and words.edge(best) < -1:
-        return criticism.other_defence(line, ply) if shown else []
+        return criticism.other_defence(line, ply, own) if shown else []
     if not ply:
         subject = f"The natural {line.say(ply)}"
     elif ply % 2:
