@@ -14,6 +14,7 @@ from glassboard.game.record import MAX_PLIES, Game
 from glassboard.game.replay import replay, require_standard
 
 MAX_BYTES = 5 * 1024 * 1024
+MAX_GAMES = 100_000
 TOO_LARGE = "The input is larger than the limit of 5 MB. Split the file."
 
 _MAX_NOTES = 100
@@ -110,7 +111,9 @@ def _are_tags(headers: object) -> bool:
 def _games(source: str | bytes, skipped: list[str]) -> Iterator[Draft]:
     """At least one draft of a game. A note on each stretch of prose goes into `skipped`."""
     found = has_link = False
-    for draft in drafts(_text(source)):
+    for count, draft in enumerate(drafts(decode(source))):
+        if count == MAX_GAMES:
+            raise InputError(f"The input has more than the limit of {MAX_GAMES:,} games.")
         if draft.is_game:
             found = True
             yield draft
@@ -122,7 +125,8 @@ def _games(source: str | bytes, skipped: list[str]) -> Iterator[Draft]:
         raise InputError(_ONLY_A_LINK if has_link else _NOT_CHESS)
 
 
-def _text(source: str | bytes) -> str:
+def decode(source: str | bytes) -> str:
+    """A source as text, if it is within the size limit."""
     if not isinstance(source, str | bytes):
         raise InputError(_NOT_CHESS)
     if len(source) > MAX_BYTES:

@@ -22,8 +22,7 @@ def replay(draft: Draft) -> tuple[Game, list[str]]:
     require_standard(draft.headers)
     if draft.fault:
         raise InputError(draft.fault)
-    board, notes = _root(draft.headers)
-    fen = board.fen()
+    board, fen, notes = _root(draft.headers)
     if draft.bare_fen and draft.words and not spellings(draft.words[0]):
         raise InputError(f"{quoted(draft.words[0])} after the FEN is not a FEN field or a move.")
     # Numbers without moves after a FEN belong to a numbered list of positions.
@@ -42,15 +41,15 @@ def require_standard(headers: dict[str, str]) -> None:
         raise InputError(f"This is the variant {name}. The models know only standard chess.")
 
 
-def _root(headers: dict[str, str]) -> tuple[chess.Board, list[str]]:
+def _root(headers: dict[str, str]) -> tuple[chess.Board, str, list[str]]:
     if not headers.get("FEN", "").strip(" ?"):
-        return chess.Board(), []
+        return chess.Board(), chess.STARTING_FEN, []
     board, notes = read_position(headers["FEN"])
     if re.fullmatch(r"[0-9]{1,5}", headers.get("hmvc", "")):
         board.halfmove_clock = int(headers["hmvc"])
     if re.fullmatch(r"[1-9][0-9]{0,4}", headers.get("fmvn", "")):
         board.fullmove_number = int(headers["fmvn"])
-    return board, notes
+    return board, board.fen(), notes
 
 
 def _play(board: chess.Board, draft: Draft) -> list[str]:

@@ -219,6 +219,13 @@ def test_the_limits_lie_where_they_are_stated():
             read(large)
 
 
+def test_the_number_of_games_is_limited(monkeypatch):
+    monkeypatch.setattr("glassboard.game.read.MAX_GAMES", 3)
+    assert len(read("e4 * " * 3).games) == 3
+    with pytest.raises(InputError, match="limit of 3 games"):
+        read("e4 * " * 4)
+
+
 def test_a_browsers_game_is_checked_and_respelt():
     fen = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
     game = checked_game(fen, ["e1h1", "O-O-O"], {"White": "<b>"})
