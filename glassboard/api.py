@@ -34,6 +34,7 @@ from glassboard.measure import analysis
 from glassboard.measure import review as reviews
 from glassboard.measure.analysis import Analysis, ModelAnalysis
 from glassboard.measure.arena.entrants import entrant
+from glassboard.measure.arena.fixtures import ANCHORS
 from glassboard.measure.arena.intervals import Elo, Estimate
 from glassboard.measure.arena.match import GAMES, MatchResult, matching
 from glassboard.measure.arena.puzzles import Metrics, PuzzleResult, solving
@@ -70,6 +71,7 @@ from glassboard.runtime.thinking import CAP_SECONDS, Refusal, Thinking
 from glassboard.settings import settings
 
 __all__ = [
+    "ANCHORS",
     "CAP_SECONDS",
     "GAMES",
     "METRICS",

@@ -46,14 +46,10 @@ def puzzles(result: api.PuzzleResult) -> Iterator[Block]:
 
 def table(rows: dict[str, api.Figures]) -> Table:
     """A column for each model."""
-
-    def cell(row: api.Figures, key: str) -> str:
-        run = row.puzzles if key == "solved" else row.positions
-        return str((run and api.metric_figure(run.metrics, key)) or "")
-
     ratings = [str(api.elo_figure(row.rating.elo)) if row.rating else "" for row in rows.values()]
     lines = [
-        (name, *(cell(row, key) for row in rows.values())) for key, name in api.METRICS.items()
+        (name, *(str(row.figure(key) or "") for row in rows.values()))
+        for key, name in api.METRICS.items()
     ]
     filled = [line for line in [("Rating", *ratings), *lines] if any(line[1:])]
     return Table(["With 95% intervals", *rows], filled)

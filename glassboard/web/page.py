@@ -14,13 +14,21 @@ from glassboard.errors import InputError
 from glassboard.game.notation import parse_move
 from glassboard.game.read import continued, read_first
 from glassboard.web.analyse.view import ANALYSE
+from glassboard.web.arena.view import ARENA
 from glassboard.web.explain.view import EXPLAIN
 from glassboard.web.html import Content
+from glassboard.web.models.view import MODELS
 from glassboard.web.play.view import PLAY
 from glassboard.web.tab import Download, Handover, Saved, Tab, TabState, Visit
 from glassboard.web.views.controls import notes
 
-TABS: dict[str, Tab[Any]] = {"play": PLAY, "analyse": ANALYSE, "explain": EXPLAIN}
+TABS: dict[str, Tab[Any]] = {
+    "play": PLAY,
+    "analyse": ANALYSE,
+    "explain": EXPLAIN,
+    "arena": ARENA,
+    "models": MODELS,
+}
 
 
 class _Envelope(Saved):

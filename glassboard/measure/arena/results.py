@@ -15,6 +15,7 @@ from glassboard.measure.arena.entrants import Entrant, identify
 from glassboard.measure.arena.locks import lock_for
 from glassboard.measure.arena.puzzles import PuzzleResult
 from glassboard.measure.arena.tally import Rating
+from glassboard.measure.arena.wording import Figure, metric_figure
 from glassboard.paths import MODELS
 from glassboard.runtime import roster
 from glassboard.settings import settings
@@ -34,6 +35,11 @@ class Figures:
     """On positions that have an answer."""
     files: dict[str, str] = field(default_factory=dict)
     """The name of the file behind `positions` and behind `puzzles`."""
+
+    def figure(self, metric: str) -> Figure | None:
+        """Puzzles give only the solved share: their positions would skew the other metrics."""
+        run = self.puzzles if metric == "solved" else self.positions
+        return metric_figure(run.metrics, metric) if run else None
 
 
 class _File(BaseModel):

@@ -1,0 +1,1 @@
+"""The Arena tab: any two players meet, each with its thinking on show."""

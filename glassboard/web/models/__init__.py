@@ -1,0 +1,1 @@
+"""The Models tab: how each model works, its state, and its figures."""
