@@ -10,15 +10,16 @@ from typing import Literal
 import chess
 
 from glassboard.engine.opinion import opinion
-from glassboard.engine.search import Line
+from glassboard.engine.search import Line, search
 from glassboard.errors import InputError
-from glassboard.game import export
+from glassboard.game import export, scale
 from glassboard.game.notation import move_number, san
 from glassboard.game.record import Game
 from glassboard.game.scale import Label
 from glassboard.measure.accuracy import move_accuracy, side_accuracy, weights
 
 _NODES = 120_000
+_SURPRISE = 0.10
 _WORKERS = min(4, os.cpu_count() or 1)
 _UPDATE_SECONDS = 0.25
 _HISTORY_PLIES = 100
@@ -68,10 +69,11 @@ class Review:
 def reviewing(game: Game, *, notes: Sequence[str] = ()) -> Generator[Review, None, None]:
     """The review as it grows, a few times a second. Closing the generator stops the work.
 
-    The same game always gets the same review.
+    The last one may correct earlier moves. The same game always gets the same review.
     """
     if not game.moves:
         raise InputError("There are no moves to review. Give a game, not a position.")
+    positions = list(_positions(game))
     moves: list[ReviewedMove] = []
     due = 0.0
 
@@ -81,13 +83,15 @@ def reviewing(game: Game, *, notes: Sequence[str] = ()) -> Generator[Review, Non
 
     workers = ThreadPoolExecutor(_WORKERS)
     try:
-        for move in workers.map(_review_move, _positions(game), game.moves):
+        for move in workers.map(_review_move, positions, game.moves):
             moves.append(move)
             if time.monotonic() > due and len(moves) < len(game.moves):
                 due = time.monotonic() + _UPDATE_SECONDS
                 yield so_far()
     finally:
         workers.shutdown(wait=False, cancel_futures=True)
+    for ply in reversed(range(len(moves) - 1)):
+        moves[ply] = _with_hindsight(positions[ply], moves[ply], moves[ply + 1].best)
     whole = so_far()
     yield replace(whole, accuracy=_accuracy(whole), pgn=_annotated(game, moves), done=True)
 
@@ -107,23 +111,47 @@ def _positions(game: Game) -> Iterator[Game]:
 
 
 def _review_move(position: Game, move: str) -> ReviewedMove:
-    board = position.board()
     judged = opinion(position, [move], nodes=_NODES)
-    verdict = judged.verdicts[move]
+    return _reviewed(position.board(), judged.verdicts[move].line, judged.best)
+
+
+def _with_hindsight(position: Game, move: ReviewedMove, reply: Line) -> ReviewedMove:
+    """`move` scored again where the next position's search saw something that its own missed."""
+    if abs(1 - reply.win_chance - move.win_chance) < _SURPRISE:
+        return move
+    played = Line(
+        move=move.move,
+        moves=[move.move, *reply.moves],
+        win_chance=1 - reply.win_chance,
+        centipawns=reply.centipawns and -reply.centipawns,
+        mate=reply.mate and -reply.mate + (reply.mate < 0),
+        depth=reply.depth + 1,
+    )
+    board = position.board()
+    others = [other.uci() for other in board.legal_moves if other.uci() != move.move]
+    rivals = [move.best] if move.best.move != move.move else []
+    if others and played.win_chance < move.win_chance:
+        # The other moves may have the same flaw, so they get a deeper look before this is blamed.
+        rivals = search(board, nodes=3 * _NODES, among=others)
+    return _reviewed(board, played, max([played, *rivals], key=lambda line: line.score))
+
+
+def _reviewed(board: chess.Board, played: Line, best: Line) -> ReviewedMove:
+    loss = scale.loss(best.score, played.score)
     side: Literal["white", "black"] = "white" if board.turn else "black"
     return ReviewedMove(
-        move=move,
-        san=san(board, move),
+        move=played.move,
+        san=san(board, played.move),
         number=move_number(board),
         side=side,
-        loss=verdict.loss,
-        label=verdict.label,
-        accuracy=move_accuracy(verdict.loss),
-        win_chance=verdict.line.win_chance,
-        white_win_chance=_for_white(side, verdict.line.win_chance),
-        played=verdict.line,
-        best=judged.best,
-        best_san=san(board, judged.best.move),
+        loss=loss,
+        label=scale.label(best.score, played.score),
+        accuracy=move_accuracy(loss),
+        win_chance=played.win_chance,
+        white_win_chance=_for_white(side, played.win_chance),
+        played=played,
+        best=best,
+        best_san=san(board, best.move),
     )
 
 

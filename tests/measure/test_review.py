@@ -1,6 +1,7 @@
 """Game review, with the real Stockfish."""
 
 import io
+from dataclasses import replace
 
 import chess
 import chess.pgn
@@ -20,7 +21,6 @@ SCHOLAR = '[White "A \\"B\\" <i>"]\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#'
 def test_a_game_with_one_blunder():
     *growing, result = api.reviewing(SCHOLAR)
     assert growing and all(not step.done and len(step.moves) < step.total for step in growing)
-    assert all(step.moves == result.moves[: len(step.moves)] for step in growing)
     *_, blunder, mate = result.moves
     assert [move for move in result.moves if move.label == "blunder"] == [blunder]
     assert (blunder.number, blunder.san, blunder.side) == ("3...", "Nf6", "black")
@@ -57,6 +57,27 @@ def test_walking_into_a_repetition_is_seen():
     *_, allowed, drawn = api.review("6k1/5ppp/8/8/8/8/5PPP/5QK1 w " + "Qe1 Kh8 Qf1 Kg8 " * 2).moves
     assert allowed.label == "blunder"
     assert (drawn.label, drawn.win_chance) == (None, pytest.approx(0.5, abs=0.01))
+
+
+def test_a_combination_that_the_first_search_misses_is_neither_a_dip_nor_a_mistake():
+    opera = (
+        "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 Bxb5+ "
+        "Nbd7 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#"
+    )
+    (game,) = api.read(opera).games
+    finish = api.review(api.Game(game.until(26).board().fen(), game.moves[26:])).moves
+    assert all(move.white_win_chance > 0.75 for move in finish)
+    assert [move.label for move in finish if move.side == "white"] == [None] * 4
+    assert (finish[3].san, finish[3].played.mate) == ("Nxd7", -2)
+
+
+def test_hindsight_turns_the_replys_score_round():
+    position = api.read("5r1k/6pp/7N/3Q4/8/8/8/6K1 w - - 0 1").games[0]
+    sacrifice, reply = api.review(position.after("d5g8", "f8g8")).moves
+    blind = replace(sacrifice, win_chance=0.1, label="blunder")
+    seen = review._with_hindsight(position, blind, reply.best)
+    assert (seen.label, seen.played.mate) == (None, 2)
+    assert seen.played.moves == ["d5g8", "f8g8", "h6f7"]
 
 
 def test_a_position_cannot_be_reviewed():
