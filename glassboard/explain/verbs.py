@@ -1,7 +1,6 @@
 """The `explain` and `check_text` verbs."""
 
 import logging
-from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -19,7 +18,7 @@ from glassboard.explain.rollout import rollout
 from glassboard.explain.rules import writer as rules
 from glassboard.game.record import Game
 
-__all__ = ["check_text", "explain", "explaining", "writers"]
+__all__ = ["check_text", "explaining", "writers"]
 
 MAX_TEXT = 20_000
 MAX_QUESTION = 500
@@ -33,23 +32,6 @@ def check_text(game: Game, text: str, move: str | None = None) -> list[Sentence]
     if not isinstance(text, str) or len(text) > MAX_TEXT:
         raise InputError(f"Give a text of at most {MAX_TEXT:,} characters to check.")
     return Checker(Scene(game, rollout(game, move))).check_text(text)
-
-
-def explain(
-    game: Game,
-    move: str | None = None,
-    writer: str = "auto",
-    *,
-    rating: int = 1500,
-    question: str | None = None,
-    history: Sequence[Exchange] = (),
-    caller: Caller = VISITOR,
-) -> Explanation:
-    """The last of `explaining`."""
-    stream = explaining(
-        game, move, writer, rating=rating, question=question, history=history, caller=caller
-    )
-    return deque(stream, maxlen=1)[0]
 
 
 def explaining(

@@ -2,10 +2,10 @@
 
 import re
 
-from glassboard.explain.checker.words import SAN
+from glassboard.explain.checker.words import PLAIN, SAN
 
-_STOP = re.compile(r"(?<![.!?])[.!?]+[\"'”’)*]*[ \t]+|\n")
-_MOVE = re.compile(rf"\**(?:\d+\.|{SAN}(?!\w))")
+_STOP = re.compile(r"(?<![.!?])[.!?]+[\"'”’)]*[ \t]+|\n")
+_MOVE = re.compile(rf"(?:\d+\.|{SAN}(?!\w))")
 _NUMBER = re.compile(r"(?<![\w.])(?<!in )\d+$")
 _ENDS_IN_MOVE = re.compile(rf"{SAN}$")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|e\.p|vs)$")
@@ -21,11 +21,14 @@ def take(text: str) -> tuple[list[str], str]:
     """The sentences that have surely ended in text that is still arriving, and the rest."""
     # Whether a stop ends a sentence depends on the next word, so that word must be whole.
     settled = text[: max(text.rfind(" "), text.rfind("\n")) + 1]
+    plain = settled.translate(PLAIN)
     sentences, start = [], 0
-    for stop in _STOP.finditer(settled):
-        if stop[0] == "\n" or _ends(settled, start, stop):
-            sentences.append(settled[start : stop.end()].strip())
-            start = stop.end()
+    for stop in _STOP.finditer(plain):
+        if stop[0] == "\n" or _ends(plain, start, stop):
+            # Markdown's stars read as spaces, and those that open the next sentence belong to it.
+            end = stop.start() + len(settled[stop.start() : stop.end()].rstrip("*_`"))
+            sentences.append(settled[start:end].strip())
+            start = end
     return [sentence for sentence in sentences if sentence], text[start:]
 
 

@@ -19,7 +19,7 @@ _MOVE = re.compile(
 )
 _PARTS = re.compile(r"([KQRBN])?([a-h])??([1-8])?([-x])?([a-h][1-8])=?([QRBNqrbn])?[+#]?")
 # One character for one, so that offsets into the sentence stay right.
-_PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞’–‑×\u00a0*_`", "KQRBNKQRBN'--x    ")
+PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞’–‑×\u00a0*_`", "KQRBNKQRBN'--x    ")
 
 
 def _forms(verbs: str) -> str:
@@ -160,7 +160,7 @@ class Token:
 
 def tokens(sentence: str) -> list[Token]:
     """The tokens of a sentence, without the adverbs that change nothing."""
-    plain = sentence.translate(_PLAIN)
+    plain = sentence.translate(PLAIN)
     lower = "".join(letter.lower()[0] for letter in plain)
     found: list[Token] = []
     at = 0

@@ -14,6 +14,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from glassboard.explain.llm.chat import TIMED_OUT, Call, Message, WriterFailed
+from glassboard.players import precision
 from glassboard.players.dagger.decoder import Decoder
 
 FILES = ["model*.safetensors*", "*config.json", "tokenizer.*", "special_tokens_map.json", "*.jinja"]
@@ -33,8 +34,8 @@ class Loaded:
 def load(folder: Path, device: str) -> Loaded:
     """Always in bfloat16: three billion parameters in float32 would fill a Space's memory."""
     model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16)
-    model = model.eval().requires_grad_(False).to(device)
-    return Loaded(model, AutoTokenizer.from_pretrained(folder))
+    precision.speed_up(model.eval().requires_grad_(False), torch.bfloat16, device, rows=8)
+    return Loaded(model.to(device), AutoTokenizer.from_pretrained(folder))
 
 
 class LocalChat:

@@ -1,0 +1,106 @@
+"""How many of an LLM's sentences are false, with and without rollout, tools and checker.
+
+    python -m benchmarks.llm_writer DATA OUT.json [--positions 20] [--seed 2]
+
+Each position is explained three times by the in-process model: from the pieces and the move alone,
+with the rollout, and with the rollout and the tools. The last goes through the whole loop, so its
+first drafts are the arm without the checker. The table gives the checker's own count, which misses
+what it cannot read; OUT.json holds every sentence, to be read against the boards.
+"""
+
+import argparse
+import copy
+import json
+import operator
+import sys
+import time
+from collections import deque
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import chess
+from huggingface_hub import snapshot_download
+
+from benchmarks.explained import briefs
+from benchmarks.lockstep import Lockstep
+from glassboard.explain.llm import facts, generator, loop, prompt, tools
+from glassboard.explain.llm.generator import LocalChat
+from glassboard.explain.llm.prompt import Brief
+from glassboard.settings import settings
+
+ARMS = ("tools", "rollout", "bare")
+
+
+def explain(chat: LocalChat, brief: Brief, arm: str) -> dict[str, Any]:
+    board = brief.game.board()
+    messages = prompt.opening(brief)
+    if arm == "tools":
+        progress = deque(loop.Loop(chat, brief, messages, tools.SCHEMAS).run(), maxlen=1)[0]
+    else:
+        messages[0]["content"] = prompt.COACH
+        if arm == "bare":
+            task = prompt.task(board, brief.rollout)
+            messages[1]["content"] = f"{facts.position(board)}\n\n{task}"
+        progress = deque(loop.Loop(chat, brief, messages, []).draft(), maxlen=1)[0]
+    print(arm, *(message["content"] for message in messages[2:]), sep="\n| ", file=sys.stderr)
+    return {
+        "arm": arm,
+        "fen": board.fen(),
+        "lines": [
+            board.variation_san(map(chess.Move.from_uci, line)) for line in brief.rollout.lines()
+        ],
+        "tool_calls": [vars(call) for call in progress.tool_calls],
+        "drafts": [{"sentence": s.sentence, "reason": s.reason} for s in progress.drafts],
+        "shown": [sentence.sentence for sentence in progress.sentences],
+        "mended": progress.mended,
+        "dropped": progress.dropped,
+        "replies": [message["content"] for message in messages if message["role"] == "assistant"],
+    }
+
+
+def report(arm: str, runs: list[dict[str, Any]], seconds: float) -> str:
+    drafts = [draft for run in runs for draft in run["drafts"]]
+    flagged = sum(bool(draft["reason"]) for draft in drafts)
+    calls, shown = (sum(len(run[key]) for run in runs) for key in ("tool_calls", "shown"))
+    mended = sum(run["mended"] for run in runs)
+    return (
+        f"{arm:8} {len(drafts)} drafted, {flagged} flagged, {mended} mended, {shown} shown, "
+        f"{calls} tool calls, {seconds:.0f} s of CPU"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--positions", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--arms", nargs="+", choices=ARMS, default=ARMS)
+    options = parser.parse_args()
+    positions = briefs(options.data, options.positions, options.seed)
+    folder = snapshot_download(settings().local_llm, allow_patterns=generator.FILES)
+    loaded = generator.load(Path(folder), "cpu")
+    lockstep = Lockstep(loaded.model)
+    results: list[dict[str, Any]] = []
+    for arm in options.arms:
+        started = time.process_time()
+        # The instructions are the same for every position, so they are read once and copied.
+        first = LocalChat(loaded, float("inf"), operator.call)
+        system = prompt.COACH + prompt.TOOLS * (arm == "tools")
+        warm = first.reply(
+            [{"role": "system", "content": system}], tools.SCHEMAS * (arm == "tools"), last=True
+        )
+        lockstep.run([partial(next, warm, None)])
+        shared = {id(part): part for part in (loaded.model, loaded.tokenizer)}
+        chats = [copy.deepcopy(first, dict(shared)) for _ in positions]
+        runs = lockstep.run(
+            [partial(explain, *run, arm) for run in zip(chats, positions, strict=True)]
+        )
+        print(report(arm, runs, time.process_time() - started), flush=True)
+        results += runs
+        options.out.write_text(json.dumps(results, indent=1, ensure_ascii=False))
+
+
+if __name__ == "__main__":
+    main()
