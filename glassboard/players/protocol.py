@@ -35,6 +35,8 @@ class Options:
     """For Stockfish: `None` is full strength."""
     nodes: int | None = None
     """Ends a search after this many new positions, if the clock has not ended it already."""
+    owner: str = ""
+    """Keeps apart the search trees of two sides that are played by one model."""
 
 
 class Player(Protocol):

@@ -45,6 +45,7 @@ class Thinking:
         capped: bool = True,
         gpu: bool = True,
         play_on: bool = False,
+        owner: str = "",
     ) -> None:
         seat = roster.seat(model)
         cap = CAP_SECONDS if capped else math.inf
@@ -61,7 +62,9 @@ class Thinking:
         if book and (from_book := book_move(game, settings().book)):
             self._updates = iter([Update(replace(from_book, model=seat.card.id), final=True)])
         else:
-            options = Options(seconds > 0, temperature, elo and int(elo), nodes and int(nodes))
+            options = Options(
+                seconds > 0, temperature, elo and int(elo), nodes and int(nodes), owner
+            )
             self._round = Round(
                 game, [seat], options, seconds=seconds, cap=cap, received=received, gpu=gpu
             )

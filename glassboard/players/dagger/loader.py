@@ -1,30 +1,45 @@
 """Loads a base language model and merges a PEFT adapter into it."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 from peft import PeftModel
+from safetensors.torch import load_file
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from glassboard.players import precision
 from glassboard.players.dagger.player import DRAFT_TOKENS, DaggerPlayer
 
 
 def load(adapter: Path, base: Path, device: str, exact: bool = False) -> DaggerPlayer:
-    with torch.device("meta"):
-        size = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(base)).num_parameters()
-    dtype = torch.float32 if exact else precision.dtype_for(size, device)
-    model = AutoModelForCausalLM.from_pretrained(base, dtype=dtype)
+    model = _base_model(base, device, exact)
+    dtype = model.dtype
     # Merged on the CPU, then moved: on ZeroGPU, peft cannot read an adapter straight to CUDA.
-    adapted = PeftModel.from_pretrained(model, str(adapter), torch_device="cpu")
-    merged = adapted.merge_and_unload().eval().requires_grad_(False)
-    precision.speed_up(merged, dtype, device, rows=DRAFT_TOKENS + 1)
+    model = PeftModel.from_pretrained(model, str(adapter), torch_device="cpu").merge_and_unload()
+    precision.speed_up(model.eval().requires_grad_(False), dtype, device, rows=DRAFT_TOKENS + 1)
 
-    tokenizer = AutoTokenizer.from_pretrained(base)
-    backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-    backend.no_truncation()
-    backend.no_padding()
-    ends = merged.generation_config.eos_token_id
+    tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(base).backend_tokenizer.to_str())
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    ends = GenerationConfig.from_pretrained(base).eos_token_id
     end_tokens = set(ends if isinstance(ends, list) else [ends]) - {None}
-    return DaggerPlayer(merged.to(device), backend, end_tokens, precision.notes_on(dtype))
+    return DaggerPlayer(model.to(device), tokenizer, end_tokens, precision.notes_on(dtype))
+
+
+def _base_model(folder: Path, device: str, exact: bool) -> Any:
+    """Read, not mapped: a mapped file would stay in memory beside the repacked weights."""
+    config = AutoConfig.from_pretrained(folder)
+    with torch.device("meta"):
+        outline = AutoModelForCausalLM.from_config(config)
+    dtype = torch.float32 if exact else precision.dtype_for(outline.num_parameters(), device)
+    weights = {}
+    for shard in folder.glob("model*.safetensors"):
+        weights |= load_file(shard, backend="pread")
+    model, report = type(outline).from_pretrained(
+        None, config=config, state_dict=weights, dtype=dtype, output_loading_info=True
+    )
+    if report["missing_keys"]:
+        raise ValueError(f"{folder} lacks {len(report['missing_keys'])} of the model's tensors")
+    return model

@@ -40,12 +40,12 @@ class LayaPlayer:
         if not options.search or not sheet.complete or len(asked) == 1:
             return
 
-        root = self._kept_tree(game) or _node(sheet, exact)
+        root = self._kept_tree(game, options.owner) or _node(sheet, exact)
         most = min(_LARGEST_TREE, root.positions + (options.nodes or _LARGEST_TREE))
         yield self._thought(sheet, root, options)
         for _ in self._search(board, root, clock, most):
             yield self._thought(sheet, root, options)
-        self._trees.put(game.key, root)
+        self._trees.put((options.owner, *game.key), root)
 
     def _search(
         self, board: chess.Board, root: tree.Node, clock: Clock, most: int
@@ -91,11 +91,11 @@ class LayaPlayer:
                 board.pop()
         return leaves
 
-    def _kept_tree(self, game: Game) -> tree.Node | None:
+    def _kept_tree(self, game: Game, owner: str) -> tree.Node | None:
         """The part of an earlier search that lies under this position."""
         for back in range(min(2, len(game.moves)) + 1):
             ply = len(game.moves) - back
-            node = self._trees.take(game.until(ply).key)
+            node = self._trees.take((owner, *game.until(ply).key))
             for move in game.moves[ply:]:
                 node = node and next((e.child for e in node.edges if e.move.uci() == move), None)
             if node and not node.solved:
