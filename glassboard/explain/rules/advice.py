@@ -34,7 +34,8 @@ def advice(play: Play, worth: Score) -> Paragraphs:
         tried = f"{only or 'The best try is'} {move}."
         return [[f"{side} {trouble}.", tried, *narration.telling(lost, -worth)]]
     urgent = _emergency(play)
-    choice = only or ("A good answer is" if urgent else "A good move is")
+    noun = "try" if words.edge(worth) == -3 else "answer" if urgent else "move"
+    choice = only or f"A good {noun} is"
     plan = [f"{choice} {with_purpose(play, 0)}.", *_sequel(play, worth)]
     if urgent or play.is_forcing(0):
         return [[*urgent, *plan, _outlook(play, worth)]]

@@ -4,8 +4,9 @@
 """
 
 import chess
-from chess.engine import Score
+from chess.engine import Mate, Score
 
+from glassboard.explain.calm import SHORT_MATE
 from glassboard.explain.rules import advice, ideas, narration, words
 from glassboard.explain.rules.advice import Paragraphs
 from glassboard.explain.rules.play import Play
@@ -27,7 +28,7 @@ def judgement(play: Play, own: Score, better: Play, best: Score) -> Paragraphs:
     """On the reader's move, which starts `play`, where Stockfish prefers to start `better`."""
     move, label = play.say(0), scale.label(best, own)
     lost, missed = _avoidable_loss(play, better), advice.winnings(better)
-    if _gives_mate(own) and own < best:
+    if _gives_mate(own) and own < best and best >= Mate(SHORT_MATE):
         slower = f"{move} still forces mate, but Stockfish's {better.say(0)} is quicker."
         return [[slower], _remedy(better, best, missed)]
     gap = best.score(mate_score=10_000) - own.score(mate_score=10_000)
@@ -54,14 +55,17 @@ def temptation(play: Play, ply: int, own: Score, best: Score, subject: str) -> l
         return [f"{subject} {draw}."]
     lost = story(play, ply + 1, play.boards[ply])
     if lost and lost.mates:
-        end = "mate" if own.is_mate() else "a mating attack"
+        sooner = "a quicker mate" if _gives_mate(-best) else "mate"
+        end = sooner if own.is_mate() else "a mating attack"
         return [f"{subject} runs into {end} with {narration.gist(lost)}."]
     if lost and (lost.gain > 1 or (words.edge(best) < 2 and not ply)):
-        return [f"{subject} {_cost(lost, own, means=False)} after {narration.gist(lost)}."]
+        link = "after" if lost.promotion is None else "with"
+        return [f"{subject} {_cost(lost, own, means=False)} {link} {narration.gist(lost)}."]
     if ply and words.edge(own) == 3:
         return []
     if _gives_mate(own):
-        return [f"{subject} also mates, but takes longer."]
+        # A short search cannot be trusted to rank long mates.
+        return [f"{subject} also mates, but takes longer."] if best >= Mate(SHORT_MATE) else []
     drop = words.edge(best) - words.edge(own)
     if words.edge(own) < -1 and words.edge(best) > 1:
         harm = "goes badly wrong"
@@ -78,7 +82,7 @@ def temptation(play: Play, ply: int, own: Score, best: Score, subject: str) -> l
 
 
 def other_defence(play: Play, ply: int, own: Score) -> list[str]:
-    """How the side that is losing anyway loses if it tries the move at `ply`."""
+    """How the defending side loses if it tries the move at `ply`."""
     overall = story(play, ply + 1, advice.baseline(play) if ply % 2 else play.boards[ply])
     lost = story(play, ply + 1, play.boards[ply + 1])
     if not (overall and lost and (lost.mates or min(lost.gain, overall.gain) > 1)):

@@ -11,6 +11,8 @@ from glassboard.explain.rules.play import Play
 from glassboard.explain.rules.preparation import preparation, sacrificed
 from glassboard.explain.rules.tactics import Tactic, blow, helpless_defender
 
+_PLANNED_MATE = 4
+"""In a mate of more moves than this, what each move prepares is detail."""
 _PAWN_PLIES = 4
 """A single pawn won later than this, or not by force, is an accident of the line."""
 
@@ -74,6 +76,8 @@ class Story:
     @cached_property
     def tactics(self) -> dict[int, Tactic]:
         """By ply, the blows and what prepares them."""
+        if self.mates and len(self.plies) > _PLANNED_MATE:
+            return self.blows
         found = {ply: self.blows.get(ply) or preparation(self.play, ply) for ply in self.plies}
         return {ply: tactic for ply, tactic in found.items() if tactic}
 

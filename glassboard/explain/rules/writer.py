@@ -41,14 +41,10 @@ def _alternative(line: Play, side: SideLine, main: Play, worth: Score, told: str
     ply, own = side.ply, words.score(side)
     best = -worth if ply % 2 else worth
     shown = main.say(ply).split()[-1] in told
-    if ply and words.edge(best) < -1:
+    if ply % 2 or (ply and words.edge(best) < -1):
         return criticism.other_defence(line, ply, own) if shown else []
     if not ply:
         subject = f"The natural {line.say(ply)}"
-    elif ply % 2:
-        subject = f"For {rules.side_name(main.boards[ply].turn)}, the tempting {line.say(ply)}"
-        if not shown or words.edge(own) > -2:
-            return []
     elif shown:
         subject = f"Later, in place of {main.say(ply)}, the tempting {line.say(ply)}"
     elif words.edge(own) < -1 and words.edge(best) >= 0:
