@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from queue import Empty, SimpleQueue
 
 import chess
@@ -107,7 +106,9 @@ def analysing(
 
     def deepen() -> None:
         with suppress(ModelUnavailable):  # The first search stands.
-            found.lines = _lines(game.key, _EVERY_MOVE, _DEEPER_NODES, _DEEPER_SECONDS)
+            found.lines = search(
+                game.board(), nodes=_DEEPER_NODES, seconds=_DEEPER_SECONDS, lines=_EVERY_MOVE
+            )
 
     def ask_maia() -> None:
         found.shares = shares(game)
@@ -115,15 +116,14 @@ def analysing(
     with closing(answers):
         _in_background(listen, finished)
         width = _EVERY_MOVE if cards else TOP_MOVES
-        found.lines = _lines(game.key, width, _FIRST_NODES, _FIRST_SECONDS)
+        found.lines = search(board, nodes=_FIRST_NODES, seconds=_FIRST_SECONDS, lines=width)
         if not cards:
             yield _snapshot(board, names, found, notes, done=True)
             return
-        first = _snapshot(board, names, _Findings(found.lines), notes, done=False)
+        yield _snapshot(board, names, _Findings(found.lines), notes, done=False)
         helpers = [deepen, *([ask_maia] if any(c.kind == "maia" for c in cards.values()) else [])]
         for helper in helpers:
             _in_background(helper, finished)
-        yield first
         for done in _progress(finished, 1 + len(helpers), deadline):
             yield _snapshot(board, names, found, notes, done=done)
 
@@ -147,11 +147,6 @@ def _progress(finished: SimpleQueue[bool], running: int, deadline: float) -> Ite
         except Empty:
             running = 0
         yield not running
-
-
-@lru_cache(maxsize=128)
-def _lines(key: tuple[str, ...], width: int, nodes: int, seconds: float) -> list[Line]:
-    return search(Game(key[0], list(key[1:])).board(), nodes=nodes, seconds=seconds, lines=width)
 
 
 def _snapshot(
