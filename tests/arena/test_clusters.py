@@ -1,8 +1,12 @@
-"""The same match on Dask and on Ray, each started here on the loopback interface."""
+"""The same match on Dask and on Ray, each started here on the loopback, and their failures."""
+
+import os
+import socket
 
 import pytest
 
-from glassboard import InputError, api
+from glassboard import InputError, ModelUnavailable, api
+from glassboard.measure.arena.workers import workers
 from tests.arena.test_match import games_in, play
 
 
@@ -38,3 +42,20 @@ def test_a_cluster_plays_the_same_games_and_passes_errors_back(cluster, request,
     assert there == here
     with pytest.raises(InputError, match=r"^Stockfish .* plays from \d+ to \d+ Elo\.$"):
         play(tmp_path / "refused", "stockfish:500", compute=compute)
+
+
+def test_a_ray_address_where_nothing_listens_is_refused_at_once(tmp_path):
+    pytest.importorskip("ray")
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        for address in ("local", f"127.0.0.1:{unheard.getsockname()[1]}"):
+            with pytest.raises(InputError, match="No Ray cluster answers"):
+                play(tmp_path / "m.pgn", compute=api.Compute(ray=address))
+
+
+def test_a_worker_that_dies_is_reported_in_words():
+    with (
+        workers(api.Compute(jobs=2), heavy=False) as pool,
+        pytest.raises(ModelUnavailable, match="A worker failed"),
+    ):
+        list(pool.each(os._exit, [1]))

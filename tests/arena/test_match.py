@@ -198,3 +198,10 @@ def test_moves_that_a_trace_failed_to_write_are_named(tmp_path, with_stand_ins):
     result = play(tmp_path / "m.pgn", "dagger:seconds=0.01", games=2, book=book)
     assert "wrote no legal move 1 times" in result.notes[-1]
     assert "picked among the legal moves" in " ".join((tmp_path / "m.pgn").read_text().split())
+
+
+def test_one_model_on_both_sides_shares_no_search(with_stand_ins):
+    game = Game(moves=["h2h3", "a7a6"])
+    deep = Entrant("laya", nodes=12).move(game)
+    assert deep.inside.positions == 13
+    assert Entrant("laya", nodes=1).move(game).inside.positions == 2

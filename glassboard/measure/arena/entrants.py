@@ -48,9 +48,8 @@ class Entrant:
         """Its answer in an unfinished game, computed on this thread and with no cap."""
         seat = roster.seat(self.model)
         player = seat.player()
-        options = Options(
-            bool(self.seconds or self.nodes), self.temperature or 0.0, self.elo, self.nodes
-        )
+        searches = bool(self.seconds or self.nodes)
+        options = Options(searches, self.temperature or 0.0, self.elo, self.nodes, owner=self.name)
         thoughts = player.think(game, Clock(time.monotonic() + (self.seconds or math.inf)), options)
         if seat.card.kind == "stockfish":
             return next(thoughts)  # Its second thought only adds a score to the same move.

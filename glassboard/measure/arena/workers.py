@@ -3,12 +3,11 @@
 import multiprocessing
 import os
 import signal
+import socket
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
     Future,
     ProcessPoolExecutor,
     wait,
@@ -20,6 +19,7 @@ from importlib import import_module
 from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from glassboard.errors import GlassboardError, InputError, ModelUnavailable
 from glassboard.game.notation import quoted
@@ -53,20 +53,18 @@ class Workers:
         """Every item with its result, as they finish. Both must pickle, and so must `work`."""
         waiting = iter(items)
         running: dict[Future[Any], T] = {}
-        try:
-            while True:
+        while True:
+            with _failures_in_words():
                 for item in islice(waiting, self.width - len(running)):
                     running[self.submit(partial(_guarded, work, item))] = item
-                if not running:
-                    return
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    if isinstance(result := future.result(), GlassboardError):
-                        raise result
-                    yield running.pop(future), result
-        except (BrokenExecutor, CancelledError) as error:
-            raise ModelUnavailable(
-                "A worker died, perhaps for want of memory. Run this again with fewer jobs."
-            ) from error
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                with _failures_in_words():
+                    result = future.result()
+                if isinstance(result, GlassboardError):
+                    raise result
+                yield running.pop(future), result
 
 
 @contextmanager
@@ -87,6 +85,18 @@ def workers(compute: Compute, heavy: bool) -> Iterator[Workers]:
         opened = nullcontext(_here) if width == 1 else _processes(width)
     with opened as submit:
         yield Workers(submit, width)
+
+
+@contextmanager
+def _failures_in_words() -> Iterator[None]:
+    """Each kind of cluster has errors of its own for a worker that died or lacks this package."""
+    try:
+        yield
+    except Exception as error:
+        cause = f"{type(error).__name__}: {str(error).strip()[-300:]}"
+        raise ModelUnavailable(
+            f"A worker failed ({cause}). If memory ran out, run this again with fewer jobs."
+        ) from error
 
 
 def _guarded(work: Callable[[T], R], item: T) -> R | GlassboardError:
@@ -148,9 +158,15 @@ def _dask(address: str) -> Iterator[Submit]:
 def _ray(address: str) -> Iterator[Submit]:
     ray = _extra("ray", "ray")
     try:
+        # Ray would retry a wrong address for minutes, and take "local" as an order to start one.
+        if address != "auto":
+            parts = urlsplit(address if "://" in address else f"//{address}")
+            if not parts.port:
+                raise ValueError("no port")
+            socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS).close()
         ray.init(address, logging_level="error", log_to_driver=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"No Ray cluster answers at {quoted(address)}.") from error
+        raise InputError(f"No Ray cluster answers at {quoted(address)}. Give HOST:PORT.") from error
     try:
         run = ray.remote(lambda task: task())
         yield lambda task: run.remote(task).future()

@@ -8,7 +8,7 @@ from glassboard.web.arena.state import Arena
 from glassboard.web.arena.turn import Look
 from glassboard.web.html import Content, Html, el
 from glassboard.web.tab import Visit
-from glassboard.web.views.board import Arrow, settled_chance, side_dot, steps_of
+from glassboard.web.views.board import Arrow, settled_chance, side_dot, steps_of, walk
 from glassboard.web.views.candidates import candidate_arrows, candidate_table, judgement
 from glassboard.web.views.charts import Point, win_graph
 from glassboard.web.views.controls import action, card, failure, link, notes, waiting
@@ -81,7 +81,9 @@ def minds(
             summary = statuses()[arena.model(color)].card.summary
             title, body, look = name, el("p.soft", summary), None
         if look:
-            arrows = candidate_arrows(look.thought, look.opinion and look.opinion.best.move)
+            arrows = candidate_arrows(
+                look.thought, look.opinion.best.move if look.opinion else None
+            )
         side = rules.side_name(color).lower()
         cards.append(card(f"{side}-mind", body, title=[side_dot(color), title], aside=aside))
     return cards, arrows
@@ -92,6 +94,9 @@ def _thinking(name: str, board: chess.Board, job: Job[Look]) -> tuple[str, Conte
         return f"Waiting for {name}", failure(job.error)
     if not job.latest:
         return f"{name} is thinking", waiting("Reading the position…")
+    if job.latest.opinion:
+        (step,) = walk(board, [job.latest.thought.move])
+        return f"{name} plays {written(step)}", _workings(board, job.latest)
     return f"{name} is thinking", _workings(board, job.latest)
 
 
