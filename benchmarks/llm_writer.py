@@ -34,11 +34,10 @@ ARMS = ("tools", "rollout", "bare")
 
 def explain(chat: LocalChat, brief: Brief, arm: str) -> dict[str, Any]:
     board = brief.game.board()
-    messages = prompt.opening(brief)
+    messages = prompt.opening(brief, tools=arm == "tools")
     if arm == "tools":
         progress = deque(loop.Loop(chat, brief, messages, tools.SCHEMAS).run(), maxlen=1)[0]
     else:
-        messages[0]["content"] = prompt.COACH
         if arm == "bare":
             task = prompt.task(board, brief.rollout)
             messages[1]["content"] = f"{facts.position(board)}\n\n{task}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import chess
 
 from glassboard.explain.answer import Sentence, Span
-from glassboard.explain.checker import grammar, placing, sentences
+from glassboard.explain.checker import grammar, placing, reasons, sentences
 from glassboard.explain.checker.outcomes import OUTCOMES
 from glassboard.explain.checker.pieces import SQUARE, Piece
 from glassboard.explain.checker.placing import Placed
@@ -17,13 +17,11 @@ from glassboard.explain.checker.reading import (
     Claim,
     Link,
     Mention,
-    Mood,
     Reach,
     Reading,
 )
 from glassboard.explain.checker.relations import RELATIONS, View
 from glassboard.explain.checker.scene import Node, Scene
-from glassboard.game.rules import side_name
 
 MAX_SENTENCE = 1000
 _BEAM = 12
@@ -60,14 +58,16 @@ class Checker:
             return Sentence(sentence, False, f"Over {MAX_SENTENCE} characters: too long to check.")
         reading = grammar.read(sentence)
         attempts = [_Attempt(())]
-        for index, step in enumerate(reading.steps):
+        for step in reading.steps:
             grown = [
                 _Attempt((*attempt.placed, node))
                 for attempt in attempts
                 for node in placing.places(self._scene, self._focus, attempt.placed, step)
             ]
             if not grown:
-                return Sentence(sentence, False, self._no_move(sentence, reading, index, attempts))
+                previous = step.link != Link.FREE and placing.last(attempts[0].placed)
+                reason = reasons.move(sentence, step, previous or self._scene.root)
+                return Sentence(sentence, False, reason)
             attempts = grown[:_BEAM]
         faults = []
         for attempt in attempts:
@@ -90,13 +90,12 @@ class Checker:
             if witness:
                 attempt.witnesses.append(witness)
             elif known:
-                anchor = self._anchor(claim.anchor, attempt) or self._scene.root
-                said = f"“{sentence[claim.start : claim.end]}”"
-                verdict = "is wrongly denied" if claim.negated else "does not hold"
-                return f"{said} {verdict} {anchor.where()}."
+                view = next(self._views(reading, claim, known[0], attempt), None)
+                return reasons.claim(sentence, claim, view)
         for mention in reading.mentions:
             if mention.assumed and not self._board_of(reading, mention, attempt):
-                return self._no_piece(sentence, mention, attempt)
+                node = self._anchor(mention.anchor, attempt) or self._scene.root
+                return reasons.piece(sentence, mention, node)
         return ""
 
     def _anchor(self, index: int | None, attempt: _Attempt) -> Node | None:
@@ -180,32 +179,6 @@ class Checker:
         if reading.future:
             nodes += scene.nodes
         return next((node for node in nodes if mention.piece.stands(node.board)), None)
-
-    def _no_move(
-        self, sentence: str, reading: Reading, index: int, attempts: list[_Attempt]
-    ) -> str:
-        step = reading.steps[index]
-        said = f"“{sentence[step.start : step.end]}”"
-        previous = placing.last(attempts[0].placed)
-        if step.mood != Mood.STATED:
-            return f"{said} is wrongly denied: the move can be played."
-        if step.link == Link.SAME:
-            return f"{said} is not what that move does."
-        node = previous if previous and step.link != Link.FREE else self._scene.root
-        mover = side_name(node.board.turn)
-        return f"{said} cannot be played as described {node.where()}, with {mover} to move."
-
-    def _no_piece(self, sentence: str, mention: Mention, attempt: _Attempt) -> str:
-        node = self._anchor(mention.anchor, attempt) or self._scene.root
-        reason = f"“{sentence[mention.start : mention.end]}” is not on the board {node.where()}"
-        if len(squares := chess.SquareSet(mention.piece.within)) == 1:
-            piece = node.board.piece_at(square := squares.pop())
-            name = chess.square_name(square)
-            if piece is None:
-                return f"{reason}: {name} is empty."
-            kind = f"{chess.COLOR_NAMES[piece.color]} {chess.piece_name(piece.piece_type)}"
-            return f"{reason}: {name} holds a {kind}."
-        return f"{reason}."
 
     def _spans(self, sentence: str, reading: Reading, attempt: _Attempt) -> list[Span]:
         spans = []

@@ -22,7 +22,7 @@ MAX_CHARACTERS = 4000
 _MARKUP = re.compile(r"^(?:#+ .*|[-•*] +|\d\) +|\d\. +(?=\**[A-Z][a-z]{2}))|[*`]")
 _NOT_PROSE = re.compile(r"[{}<>|]|https?:|www\.")
 _ENDED = re.compile(r"[.!?][\"'”’)]*$")
-_NUMBERED = re.compile(r"^\W*(\d+)[).:]\s*(.*)$", re.MULTILINE)
+_NUMBERED = re.compile(r"^\W*(\d+)[).:]\s*(?:\d\) )?(.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)

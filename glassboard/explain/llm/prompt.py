@@ -11,13 +11,13 @@ from glassboard.explain.tree import Rollout
 from glassboard.game.record import Game
 
 COACH = (
-    "You are a chess coach writing for a club player. Write plain English prose: at most four "
+    "You are a chess coach writing for a club player. Write plain English prose: at most three "
     "short sentences, no lists, no headings. Name moves in algebraic notation. Every sentence is "
     "checked against the board, so state only what the facts given to you show."
 )
 TOOLS = (
-    " Before you describe a later position, check it with a tool. A tool's `moves` are played "
-    "from the given position, both sides in turn."
+    " Use the tools instead of guessing. A tool's `moves` are played from the given position, "
+    "both sides in turn."
 )
 SKIP = "SKIP"
 _RECALLED = 6
@@ -35,13 +35,18 @@ class Brief:
     history: list[Exchange] = field(default_factory=list)
 
 
-def opening(brief: Brief) -> list[Message]:
+def opening(brief: Brief, *, tools: bool = True) -> list[Message]:
     board = brief.game.board()
     known = f"{facts.position(board)}\n{facts.lines(board, brief.rollout)}\n\n"
-    turns = [*brief.history[-_RECALLED:], Exchange(brief.question or "", "")]
-    messages: list[Message] = [{"role": "system", "content": COACH + TOOLS}]
+    earlier = brief.history[-_RECALLED:] if brief.question else []
+    turns = [*earlier, Exchange(brief.question or "", "")]
+    messages: list[Message] = [{"role": "system", "content": COACH + TOOLS * tools}]
     for turn in turns:
         asked = turn.question.translate(_INERT) or task(board, brief.rollout)
+        if tools and not brief.question:
+            # Small models never reach for a tool unless they are told which.
+            first = board.san(chess.Move.from_uci(brief.rollout.main[0]))
+            asked += f' But first call the tool check_motif with moves ["{first}"].'
         messages.append({"role": "user", "content": known + asked})
         messages.append({"role": "assistant", "content": turn.answer.translate(_INERT) or "..."})
         known = ""
@@ -60,13 +65,10 @@ def task(board: chess.Board, rollout: Rollout) -> str:
 
 
 def mending(failed: list[Sentence]) -> Message:
-    faults = "\n".join(
-        f"{number}) {sentence.sentence}\nWrong: {sentence.reason}"
-        for number, sentence in enumerate(failed, 1)
-    )
+    """Only the reasons are quoted: shown its whole sentence, a small model copies it."""
+    faults = "\n".join(f"{number}) {one.reason}" for number, one in enumerate(failed, 1))
     return {
         "role": "user",
-        "content": f"The board contradicts these sentences:\n{faults}\n\nFor each, write its "
-        f"number and one short true sentence from the facts to replace it, or {SKIP}. "
-        "Write nothing else.",
+        "content": f"Some of your sentences are false:\n{faults}\n\nFor each, write its number "
+        f"and one short new sentence that says only what the given lines show, or {SKIP}.",
     }

@@ -50,12 +50,14 @@ def _motifs(game: Game, asked: _Arguments) -> str:
     moves = asked.moves or []
     board = board_tools.board_after(game, moves)
     found = board_tools.check_motif(game, moves, asked.motifs, asked.square)
+    if not (asked.motifs or asked.square):
+        found = [finding for finding in found if finding.matters]
     found.sort(key=lambda finding: not finding.matters)
     told = [
         facts.finding(board, finding) + ("." if finding.matters else " (wins nothing).")
         for finding in found[:_MOST_FINDINGS]
     ]
-    return " ".join(told) or "None found."
+    return " ".join(told) or "No such tactic here."
 
 
 def _legal(game: Game, asked: _Arguments) -> str:
