@@ -1,5 +1,7 @@
 """The host's settings: every `GLASSBOARD_*` environment variable is read here and nowhere else."""
 
+import os
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import DirectoryPath, Field, FilePath, SecretStr, ValidationError
@@ -35,8 +37,20 @@ class Settings(BaseSettings):
     zero_gpu: bool = Field(default=False, validation_alias="SPACES_ZERO_GPU")
 
 
+_VARIABLES = [
+    str(field.validation_alias or PREFIX + name.upper())
+    for name, field in Settings.model_fields.items()
+]
+
+
 def settings() -> Settings:
     """Read the environment as it is now. A bad value raises `InputError` naming its variable."""
+    return _parsed(tuple(map(os.environ.get, _VARIABLES)))
+
+
+@lru_cache(maxsize=1)
+def _parsed(values: tuple[str | None, ...]) -> Settings:
+    """`values` is only the cache's key: parsing is too slow to repeat for every frame drawn."""
     try:
         return Settings()
     except ValidationError as error:
