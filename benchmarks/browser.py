@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import chess
+import chess.pgn
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -124,6 +125,12 @@ class Visitor:
         box = self.page.get_by_role("textbox", name="Position or game")
         box.fill(text)
         box.press("Enter")
+
+    def download(self, button: str) -> chess.pgn.Game | None:
+        with self.page.expect_download() as download:
+            self.press(button)
+        with download.value.path().open(encoding="utf-8") as file:
+            return chess.pgn.read_game(file)
 
     def centre(self, square: str) -> tuple[float, float]:
         box = self.find(f'.square[data-name="{square}"]').bounding_box()

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from glassboard import api
 from glassboard.paths import ASSETS
@@ -50,7 +52,10 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         favicon_path=ASSETS / "icon.svg",
         head=f"<style>{shell.styles()}</style>",
         theme=_theme(),
-        app_kwargs={"routes": [Mount(f"/{scripts}", StaticFiles(directory=_SCRIPTS))]},
+        app_kwargs={
+            "routes": [Mount(f"/{scripts}", StaticFiles(directory=_SCRIPTS))],
+            "middleware": [Middleware(_stamp_arrival)],
+        },
     )
 
 
@@ -76,10 +81,23 @@ def _build(scripts: str) -> gr.Blocks:
 
 
 def _respond(event: gr.EventData, http: gr.Request, token: gr.OAuthToken | None) -> Iterator[Any]:
-    visit = Visit(desk_of(str(http.session_hash)), time.monotonic(), token.token if token else None)
+    visit = Visit(
+        desk_of(str(http.session_hash)), http.state.received, token.token if token else None
+    )
     yield from frames(Request.model_validate(event._data), visit)
     # Gradio sends a stream's last value again when it ends, perhaps on top of a newer frame.
     yield gr.skip()
+
+
+def _stamp_arrival(app: ASGIApp) -> ASGIApp:
+    """Notes when a request came in, so that time in Gradio's queue counts against the cap."""
+
+    async def stamped(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            scope.setdefault("state", {})["received"] = time.monotonic()
+        await app(scope, receive, send)
+
+    return stamped
 
 
 def _scripts_address() -> str:

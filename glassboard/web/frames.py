@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -50,6 +50,8 @@ def frames(request: Request, visit: Visit) -> Iterator[Frame]:
         replies = [_reply(page, visit, asked) for asked in request.actions]
     if page.unreadable and replies:
         replies[-1]["html"] = join(el("p.problem", page.unreadable), replies[-1]["html"])
+    if any(asked.name in ("load", "upload") for asked in request.actions):
+        visit = replace(visit, received=time.monotonic())  # Reading a large file takes a while.
     constant = {"turn": request.turn, "replies": replies}
     try:
         while True:
@@ -62,6 +64,7 @@ def frames(request: Request, visit: Visit) -> Iterator[Frame]:
             if not frame["busy"]:
                 return
             _wait_for_news(visit, *seen)
+            visit = replace(visit, received=time.monotonic())  # Later jobs get a cap of their own.
     finally:
         with desk.lock:
             if desk.turn == request.turn:

@@ -19,6 +19,7 @@ _KEYS = {
     "u": "Undo your last move in Play",
     "n": "Make the model move now",
     "a": "Ask all the chosen models in Analyse",
+    "p s": "Start or pause the Arena's game; play one move",
     "?": "Open or close this help",
 }
 

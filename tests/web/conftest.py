@@ -10,6 +10,7 @@ from benchmarks.browser import LAPTOP, PATIENCE_SECONDS, Server, Visitor, chromi
 from glassboard.web.frames import Request, frames
 from glassboard.web.tab import Visit
 from glassboard.web.work import Desk
+from tests.explain.llm_server import LlmServer
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
@@ -24,12 +25,25 @@ repository = "example/absent"
 
 
 @pytest.fixture(scope="package")
-def server(stand_ins, tmp_path_factory):
+def llm():
+    with LlmServer() as running:
+        running.script = [(503, [])]
+        yield running
+
+
+@pytest.fixture(scope="package")
+def server(stand_ins, llm, tmp_path_factory):
     """The app, with tiny checkpoints for the published models and one model that is missing."""
     extra = tmp_path_factory.mktemp("models")
     (extra / "absent").mkdir()
     (extra / "absent" / "model.toml").write_text(ABSENT)
-    environment = {"GLASSBOARD_WEIGHTS": str(stand_ins), "GLASSBOARD_MODELS": str(extra)}
+    environment = {
+        "GLASSBOARD_WEIGHTS": str(stand_ins),
+        "GLASSBOARD_MODELS": str(extra),
+        "GLASSBOARD_LLM_URL": llm.url,
+        "GLASSBOARD_LLM_MODEL": "scripted",
+        "GLASSBOARD_LOCAL_LLM": "off",
+    }
     with Server(environment) as running:
         yield running
 

@@ -1,6 +1,5 @@
 """The Play tab as a visitor meets it, in Chromium against the running app."""
 
-import io
 import random
 
 import chess
@@ -24,12 +23,6 @@ def play_from(visitor, source):
     visitor.settle()
 
 
-def downloaded(visitor, button):
-    with visitor.page.expect_download() as download:
-        visitor.press(button)
-    return chess.pgn.read_game(io.StringIO(download.value.path().read_text()))
-
-
 @pytest.mark.parametrize("model", ["maia-1900", "stockfish"])
 def test_a_whole_game_is_played_to_its_end_and_downloads(visitor, model, shared):
     visitor.face(model)
@@ -49,7 +42,7 @@ def test_a_whole_game_is_played_to_its_end_and_downloads(visitor, model, shared)
     assert board.is_checkmate()
     expect(visitor.find("#ending")).to_contain_text("Black wins by checkmate")
     assert visitor.find(".square.check").count() == 1
-    game = downloaded(visitor, "Download PGN")
+    game = visitor.download("Download PGN")
     assert list(game.mainline_moves()) == board.move_stack
     assert (game.headers["White"], game.headers["Result"]) == ("You", "0-1")
 

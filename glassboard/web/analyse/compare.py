@@ -12,7 +12,17 @@ from glassboard.web.analyse.state import Analyse
 from glassboard.web.html import Content, Html, el
 from glassboard.web.views.board import position_after
 from glassboard.web.views.candidates import engine_bar, measure, measure_name
-from glassboard.web.views.controls import action, button, card, failure, fold, notes, timer, waiting
+from glassboard.web.views.controls import (
+    action,
+    button,
+    card,
+    failure,
+    fold,
+    link,
+    notes,
+    timer,
+    waiting,
+)
 from glassboard.web.views.models import name_of, short_state, statuses, think_time_menu
 from glassboard.web.views.moves import line, move_button
 from glassboard.web.views.numbers import glyph, win_chance_of
@@ -73,7 +83,16 @@ def _table(board: chess.Board, analysis: api.Analysis, models: list[api.ModelAna
     def column(model: api.ModelAnalysis) -> Html:
         assert model.thought
         meaning = measure_name(model.thought, board.turn, short=True)
-        return el("th", el("b.by-model", model.name), meaning, scope="col")
+        mark = None
+        if model.thought.notes or statuses()[model.model].failed_checks:
+            inspect = action("set", inspected=model.model)
+            mark = link(
+                " (i)",
+                title="It has notes: see Inside",
+                aria_label=f"Notes on {model.name}",
+                **inspect,
+            )
+        return el("th", el("b.by-model", model.name), meaning, mark, scope="col")
 
     def row(one: api.Row) -> Html:
         cells = (one.cells.get(model.model) for model in models)
@@ -88,7 +107,7 @@ def _table(board: chess.Board, analysis: api.Analysis, models: list[api.ModelAna
             ),
             (el("td", measure(cell.candidate, cell.chosen) if cell else None) for cell in cells),
             el("td", engine_bar(one.line)),
-            el(f"td.figure.small.{one.label or 'soft'}", f"{100 * one.loss:.1f}"),
+            el(f"td.figure.small.{one.label or 'soft'}", f"{int(1000 * one.loss) / 10}"),
             data_position=position,
         )
 
@@ -98,7 +117,7 @@ def _table(board: chess.Board, analysis: api.Analysis, models: list[api.ModelAna
         el("th", el("b.by-engine", "Stockfish"), "win", scope="col"),
         el("th.figure", "loss", scope="col", title="Points of win chance lost against the best"),
     ]
-    legend = f"Win chances are {side_name(board.turn)}'s. A box marks the move that a model chose."
+    legend = f"Win chances are {side_name(board.turn)}'s. Each model's choice is boxed."
     return el(
         "div.stack",
         el(

@@ -20,6 +20,7 @@ from glassboard.web.views.controls import (
     menu,
     notes,
     options,
+    switch,
     table,
 )
 from glassboard.web.views.models import condition, miniature_tag, provenance, statuses
@@ -30,7 +31,7 @@ from glassboard.web.views.numbers import bar, glyph, percent, win_chance_of
 def inside(
     state: Analyse, board: chess.Board, analysis: api.Analysis
 ) -> tuple[Html | None, list[Arrow]]:
-    """The card of the model being inspected, and its arrows."""
+    """The card of the model being inspected, and its arrows if they are wanted."""
     thoughts = {model.model: (model, model.thought) for model in analysis.models if model.thought}
     if not thoughts:
         return None, []
@@ -41,7 +42,7 @@ def inside(
     if isinstance(thought.inside, api.LayaInside):
         body = _laya(board, thought, thought.inside, state.focus)
     elif isinstance(thought.inside, api.LcmInside):
-        body = _lcm(board, thought.inside)
+        body = _lcm(thought.inside)
         arrows = _plan_arrows(thought.inside.plan or []) or arrows
     elif model.audit:
         body = _dagger(board, thought, model.audit)
@@ -53,7 +54,7 @@ def inside(
             "slim",
             aria_label=f"Inside {other.name}",
             aria_pressed=str(other is model).lower(),
-            **action("set", inspected=other.model),
+            **action("set", inspected=other.model, drawn=True),
         )
         for other, _ in thoughts.values()
     )
@@ -62,13 +63,14 @@ def inside(
     return card(
         "inside",
         el("div.buttons", tabs) if len(thoughts) > 1 else None,
+        switch("Draw it on the board", "drawn", state.drawn),
         el("p", "It plays ", one_move(board, thought.move, follow), ". ", verdict, " ", why),
         body,
         notes(thought.notes),
         condition(status),
         title=f"Inside {model.name}",
         aside=el("span.buttons", miniature_tag(model.model), provenance(thought)),
-    ), arrows
+    ), arrows if state.drawn else []
 
 
 def _laya(
@@ -109,14 +111,14 @@ def _laya(
     ]
 
 
-def _lcm(board: chess.Board, mind: api.LcmInside) -> Content:
+def _lcm(mind: api.LcmInside) -> Content:
     plan: Content = el("p.soft", "This checkpoint has no token-order head, so it shows no plan.")
     if mind.plan is not None:
         steps = (
             el(
                 "span.spot",
                 el("span.rank.plan", str(rank)),
-                _plan_step(board, move),
+                f"{move[:2]}–{move[2:]}",
                 **_lights(move),
             )
             for rank, move in enumerate(mind.plan, 1)
@@ -136,12 +138,6 @@ def _lcm(board: chess.Board, mind: api.LcmInside) -> Content:
         bar(share, percent(share)),
         el("p.soft.small", "It reads only the list of moves and never sees the board."),
     ]
-
-
-def _plan_step(board: chess.Board, move: str) -> str:
-    piece = board.piece_at(chess.parse_square(move[:2]))
-    letter = piece.symbol().upper().replace("P", "") if piece else ""
-    return f"{letter}{move[:2]}–{move[2:4]}{move[4:].upper()}"
 
 
 def _lights(move: str) -> dict[str, str | int]:

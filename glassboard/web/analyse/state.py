@@ -30,6 +30,8 @@ class Analyse(TabState):
     reviewing: bool = False
     inspected: str | None = None
     """The model whose inside is shown."""
+    drawn: bool = False
+    """Whether the board shows that model's arrows instead of Stockfish's."""
     focus: str | None = None
     """The move whose question and histogram are shown."""
 
@@ -124,9 +126,12 @@ class Analyse(TabState):
         seconds: Seconds | None = None,
         reviewing: bool | None = None,
         inspected: str | None = None,
+        drawn: bool | None = None,
         focus: str | None = None,
     ) -> None:
-        self.change(seconds=seconds, reviewing=reviewing, inspected=inspected, focus=focus)
+        self.change(
+            seconds=seconds, reviewing=reviewing, inspected=inspected, drawn=drawn, focus=focus
+        )
 
     def on_download(self, visit: Visit) -> Download:
         """The game, with the moves tried as a variation."""

@@ -1,5 +1,6 @@
 """Checked sentences as paragraphs whose moves and squares answer to the mouse."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,6 +11,8 @@ from glassboard.web.explain.tree import follow
 from glassboard.web.html import Content, Html, el
 from glassboard.web.views.board import position
 from glassboard.web.views.moves import move_button
+
+_MOVE_NUMBER = re.compile(r"\b\d+(?:\.{1,3}|…) ?$")
 
 
 def prose(sentences: Sequence[api.Sentence], rollout: api.Rollout) -> Html:
@@ -26,7 +29,10 @@ def _sentence(sentence: api.Sentence, rollout: api.Rollout) -> Content:
     text, done = sentence.sentence, 0
     parts: list[Content] = []
     for span in sentence.spans:
-        parts += [text[done : span.start], _mention(text[span.start : span.end], span, rollout)]
+        # A move takes its number with it, so that no line breaks between them.
+        number = _MOVE_NUMBER.search(text, done, span.start) if span.move else None
+        start = number.start() if number else span.start
+        parts += [text[done:start], _mention(text[start : span.end], span, rollout)]
         done = span.end
     return [*parts, text[done:]]
 

@@ -5,13 +5,12 @@ from typing import Any
 import chess
 
 from glassboard import api
-from glassboard.game.rules import side_name
 from glassboard.web.explain.state import Explain
 from glassboard.web.html import Content, Html, el
 from glassboard.web.views.board import Arrow
 from glassboard.web.views.controls import action, card, notes, tag
 from glassboard.web.views.moves import line
-from glassboard.web.views.numbers import chance, for_white, percent
+from glassboard.web.views.numbers import for_white, percent, prospects
 
 
 def follow(rollout: api.Rollout, moves: list[str]) -> dict[str, Any]:
@@ -35,11 +34,13 @@ def tree(state: Explain, rollout: api.Rollout) -> Html:
         return line(state.game.after(*before).board(), moves, click)
 
     def side_line(side: api.SideLine) -> Html:
-        mover = side_name(root.turn if side.ply % 2 == 0 else not root.turn)
+        mover = root.turn if side.ply % 2 == 0 else not root.turn
         source = el("span.by-engine", "Stockfish prefers")
         if side.kind == "human":
-            source = el("span.by-model", f"{percent(side.probability)} at {rollout.rating} play")
-        score = el("span.soft", f"{mover}: {chance(side.win_chance, side.mate)}")
+            source = el(
+                "span.by-model", f"Tempting at {rollout.rating} (Maia: {percent(side.probability)})"
+            )
+        score = el("span.soft", prospects(mover, side.win_chance, side.mate))
         moves = run(rollout.main[: side.ply], side.moves)
         return el(f"div.side-line.{side.kind}", el("div.card-head.small", source, score), moves)
 
@@ -54,7 +55,7 @@ def tree(state: Explain, rollout: api.Rollout) -> Html:
         if rollout.sharp
         else tag("quiet", "The position is worth what it seems to be")
     )
-    score = f"{side_name(root.turn)}: {chance(rollout.win_chance, rollout.mate)}"
+    score = prospects(root.turn, rollout.win_chance, rollout.mate)
     return card(
         "tree",
         el("div.branches", parts),
@@ -75,8 +76,9 @@ def ahead(state: Explain, rollout: api.Rollout) -> tuple[list[Arrow], float | No
     for side, moves in zip([None, *rollout.sides], rollout.lines(), strict=True):
         if moves[:depth] != shown:
             continue
-        mover = turn if side is None or side.ply % 2 == 0 else not turn
-        scores.append(for_white((side or rollout).win_chance, mover))
+        if side is None or side.ply < depth or side.kind == "best":
+            mover = turn if side is None or side.ply % 2 == 0 else not turn
+            scores.append(for_white((side or rollout).win_chance, mover))
         if len(moves) > depth and all(arrow["move"] != moves[depth] for arrow in arrows):
             arrow = Arrow(move=moves[depth], kind="engine", weight=0.8, label="")
             if side and side.kind == "human" and side.ply == depth:

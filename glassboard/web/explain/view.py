@@ -17,6 +17,7 @@ from glassboard.web.views.controls import (
     button,
     card,
     failure,
+    fold,
     link,
     menu,
     options,
@@ -112,18 +113,24 @@ def _settings(state: Explain, writers: list[api.WriterChoice], chosen: api.Write
         el("option", one.label, value=one.id, selected=one is chosen, disabled=not one.available)
         for one in writers
     )
-    # A writer's note may say what choosing it downloads, so it is shown before the choice.
-    others = (
-        el("p.soft.small", el("b", f"{one.label}. "), one.note)
-        for one in writers
-        if one.note and one is not chosen and one.id != "rules"
-    )
+
+    def described(available: bool) -> list[Html]:
+        others = (one for one in writers if one is not chosen and one.id != "rules")
+        return [
+            el("p.soft.small", el("b", f"{one.label}. "), one.note)
+            for one in others
+            if one.available == available
+        ]
+
     return card(
         "reader",
         menu("Your rating", "rating", options(_RATINGS, state.rating)),
         menu("Writer", "writer", entries),
-        el("p.soft.small", chosen.note) if chosen.note else None,
-        others,
+        el("p.soft.small", chosen.note),
+        described(True),  # A note may say what a writer downloads, so it comes before the choice.
+        fold("other-writers", "Writers not on offer", described(False))
+        if described(False)
+        else None,
     )
 
 

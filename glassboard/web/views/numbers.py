@@ -34,6 +34,13 @@ def win_chance_of(color: chess.Color) -> str:
     return f"{side_name(color)}'s win chance"
 
 
+def prospects(color: chess.Color, win_chance: float, mate: int | None) -> str:
+    """A score that says whose it is, such as "Black's win chance 41%" or "White mates in 3"."""
+    if not mate:
+        return f"{win_chance_of(color)} {percent(win_chance)}"
+    return f"{side_name(color if mate > 0 else not color)} mates in {abs(mate)}"
+
+
 def bar(share: float, text: Content, style: str = "") -> Html:
     return el(f"span.bar.{style}", text, style=f"--share:{share:.3f}")
 

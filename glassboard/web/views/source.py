@@ -22,13 +22,13 @@ def source_form(verb: str) -> Html:
         "textarea",
         name="text",
         rows=2,
-        placeholder="Paste a FEN, a PGN, an analysis link or a list of moves",
+        placeholder="Paste a FEN, PGN, analysis link or moves",
         aria_label="Position or game",
         autocapitalize="off",
         spellcheck="false",
         required=True,
     )
-    examples = [el("option", "Or try an example…", value="", selected=True, hidden=True)]
+    examples = [el("option", "Examples…", value="", selected=True, hidden=True)]
     examples += options({name: name for name in _examples()}, None)
     chooser = el("label.button", "Open a file", el("input.spoken", type="file"))
     return el(
