@@ -67,9 +67,20 @@ def _play(board: chess.Board, draft: Draft) -> list[str]:
         move = parse_move(board, word)
         if word[0] in "bB" and len(spellings(word)) > 1:
             _check_pawn_or_bishop(board, word, move, draft.words)
+        if claim := _false_claim(board, word, move):
+            draft.notes[f"{quoted(f'{move_number(board)} {word}')} {claim}."] = None
         moves.append(move.uci())
         board.push(move)
     return moves
+
+
+def _false_claim(board: chess.Board, word: str, move: chess.Move) -> str | None:
+    """A legal move with the wrong marks is the usual sign of a slip earlier in the text."""
+    if "x" in word and not board.is_capture(move):
+        return "is written as a capture but takes nothing"
+    if "#" in word and not board.gives_checkmate(move):
+        return "is written as mate but is not"
+    return None
 
 
 def _check_number(board: chess.Board, number: Number, shift: int) -> None:

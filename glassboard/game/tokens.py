@@ -15,6 +15,8 @@ _DASH = f"[-{DASHES}]"
 _BREAK = r"""\s.…,;(){}\[\]"'`“”„‘’«»<>|$*"""
 _WORD_END = rf"(?![^{_BREAK}])"
 _HALF = r"(?:1/2|½|0[.,]5)"
+# Before a square, a lone N is a knight whose move was typed with a gap.
+_NOVELTY = rf"T?N(?![\s,.|{DASHES}-]{{0,9}}[a-hx])"
 _OPCODE = r'(?:bm|am|id|hmvc|fmvn|ce|dm|pv|pm|sm|ac[dns]|eco|D\d|c\d(?= +"))'
 _MOVE_AHEAD = r"[ \t]*+(?:\d++\.|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]|O-O)"
 
@@ -34,7 +36,7 @@ _KINDS = {
     "open": r"\(",
     "close": r"\)",
     "link": links.LINK,
-    "mark": rf"\$[0-9]++|e\.p\.?|(?:ep|N|TN|(?!{_DASH}++{_WORD_END})[-/{DASHES}{GLYPHS}]++"
+    "mark": rf"\$[0-9]++|e\.p\.?|(?:ep|{_NOVELTY}|(?!{_DASH}++{_WORD_END})[-/{DASHES}{GLYPHS}]++"
     rf"|(?i:(?:(?:white|black) )?(?:resigns|wins)|(?:check|stale)?mate|draw)){_WORD_END}",
     "label": r"(?i:(?:fen|epd|pgn)(?:[ \t]*+[:=]|(?![^\s\]]))|\[/(?:pgn|fen)\]"
     r"|(?:position (?:startpos|fen)|startpos|moves)\b:?)",

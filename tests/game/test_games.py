@@ -76,6 +76,7 @@ def test_promotion_in_any_spelling(promotion):
     ("text", "cause"),
     [
         ("1. e4 e5 2. Sf3 Sc6", "“Sf3” at move 2 is not a move"),
+        ("1. e4 e5 2. N f3", "“N” at move 2 is not a move"),
         ("1. Sf3 d5", "“Sf3” at move 1 is not a move"),
         ("1. d4 e5 2. Dxe5", "“Dxe5” at move 2 is not a move"),
         ("1. e4 e5 2. Ke3 Nc6", "“Ke3” at move 2 is not a legal move for White"),
@@ -136,6 +137,8 @@ def test_a_diagram_saved_as_move_one_may_be_numbered_otherwise():
     ("text", "note"),
     [
         ("1. e4 (1. d4 d5 (1... f5 1-0)) e5 2. Nf3 Nc6", "Variations were left out"),
+        ("1. e4 e5 2. Nxf3 Nc6", "“2. Nxf3” is written as a capture but takes nothing"),
+        ("1. e4 e5 2. Nf3 Nc6#", "“2... Nc6#” is written as mate but is not"),
         ("My best game\n\n1. e4 e5 2. Nf3 Nc6", "“My best game” is not part of a game"),
         ('Round 2 games\n[Event "?"]\n1. e4 e5 2. Nf3 Nc6', "is not part of a game"),
         ("1. e4 e5 2. Nf3 Nc6 1-0\nSent from my phone", "“Sent from my phone”"),

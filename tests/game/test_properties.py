@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import chess
 import chess.pgn
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,12 +70,22 @@ def test_small_letters_are_read_rightly_or_refused(game):
 
 
 @given(games([chess.STARTING_FEN], least=6), st.data())
+def test_a_move_typed_with_a_gap_is_never_another_move(game, data):
+    words = sans(chess.Board(), game.moves)
+    at = data.draw(st.integers(0, len(words) - 1))
+    cut = data.draw(st.integers(1, len(words[at]) - 1))
+    words[at] = f"{words[at][:cut]} {words[at][cut:]}"
+    with suppress(InputError):
+        assert read(" ".join(words)).games[0].moves == game.moves
+
+
+@given(games([chess.STARTING_FEN], least=6), st.data())
 def test_a_lost_move_or_a_stray_word_never_passes_in_silence(game, data):
     words = numbered(chess.Board(), game.moves).split()
     at = data.draw(st.sampled_from([i for i in range(len(words) - 3) if i % 3]))
     words[at] = data.draw(st.sampled_from(["", "Sf3", "x", "e9", f"{words[at]} hello", "--"]))
-    with suppress(InputError):
-        raise AssertionError(read(" ".join(words)))
+    with pytest.raises(InputError):
+        read(" ".join(words))
 
 
 @settings(max_examples=600)
