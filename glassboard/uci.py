@@ -18,7 +18,7 @@ from importlib.metadata import version
 import chess
 
 from glassboard import api
-from glassboard.errors import GlassboardError, InputError
+from glassboard.errors import InputError
 from glassboard.game.notation import one_line, quoted
 from glassboard.game.read import checked_game
 from glassboard.game.record import Game
@@ -45,7 +45,9 @@ class Engine:
     """One dialogue with a GUI. The model starts to load at once."""
 
     def __init__(self, model: str, write: Callable[[str], None]) -> None:
-        self._card = next(s.card for s in api.models() if s.card.id == api.entrant(model).model)
+        if ":" in model:
+            raise InputError("Give the model's id alone. Its settings are UCI options.")
+        self._card = {one.card.id: one.card for one in api.models()}[api.entrant(model).model]
         self._write = write
         self._writing = threading.Lock()
         defaults = {name: spin[0] for name, spin in _SPINS.items()} | dict.fromkeys(_SWITCHES, 0)
@@ -100,7 +102,7 @@ class Engine:
     def _load(self) -> None:
         try:
             api.Thinking(Game(), self._card.id, seconds=0.001, capped=False).answer()
-        except GlassboardError as error:
+        except Exception as error:
             self._loaded.set_exception(error)
         else:
             self._loaded.set_result(None)

@@ -16,7 +16,13 @@ from glassboard.players.thought import DaggerInside, Thought
 from glassboard.runtime import roster
 
 _STOCKFISH_NODES = 20_000
-_RANGES = {"elo": (100, 4000), "seconds": (0, 3600), "nodes": (1, 10**9), "temperature": (0, 2)}
+_MOST_NODES = 10**9
+_RANGES = {
+    "elo": (100, 4000),
+    "seconds": (0, 3600),
+    "nodes": (1, _MOST_NODES),
+    "temperature": (0, 2),
+}
 _APPLIES = {
     "lcm": ("temperature",),
     "maia": ("temperature",),
@@ -48,10 +54,13 @@ class Entrant:
         """Its answer in an unfinished game, computed on this thread and with no cap."""
         seat = roster.seat(self.model)
         player = seat.player()
+        is_stockfish = seat.card.kind == "stockfish"
+        # Without a count of nodes, Stockfish would stop at the one second that suits the page.
+        nodes = self.nodes or (_MOST_NODES if is_stockfish else None)
         searches = bool(self.seconds or self.nodes)
-        options = Options(searches, self.temperature or 0.0, self.elo, self.nodes, owner=self.name)
+        options = Options(searches, self.temperature or 0.0, self.elo, nodes, owner=self.name)
         thoughts = player.think(game, Clock(time.monotonic() + (self.seconds or math.inf)), options)
-        if seat.card.kind == "stockfish":
+        if is_stockfish:
             return next(thoughts)  # Its second thought only adds a score to the same move.
         *_, last = thoughts
         return last
