@@ -51,6 +51,7 @@ def main() -> None:
     started = time.perf_counter()
     with Server({"GLASSBOARD_WEIGHTS": str(weights)}) as server, chromium() as browser:
         print(f"The page was served after {time.perf_counter() - started:.1f} s.", flush=True)
+        real_size.wait_until_loaded(server.process.pid)
         for model in arguments.models:
             with browser.new_context(**LAPTOP) as context:
                 visitor = Visitor(context.new_page())

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
 
     # Set by Hugging Face, not by the host.
     space_id: str | None = Field(default=None, validation_alias="SPACE_ID")
+    oauth_client_id: str | None = Field(default=None, validation_alias="OAUTH_CLIENT_ID")
     zero_gpu: bool = Field(default=False, validation_alias="SPACES_ZERO_GPU")
 
 
