@@ -54,17 +54,21 @@ def is_interrupted(board: chess.Board, best: Line) -> bool:
 
 
 def is_settled(board: chess.Board, best: Line) -> bool:
-    """Whether the scores agree and no material is about to change hands, nor a check to be given.
+    """Whether the scores agree, with no material about to change hands and no check to be given.
 
     A network's static score often counts a forked piece as lost already. A reader needs to see it
     taken. In a decided game, one more pawn or check is not worth the wait.
     """
+    decided = best.centipawns is None or abs(best.centipawns) > _DECIDED_CENTIPAWNS
+    forcing = not decided and board.gives_check(chess.Move.from_uci(best.move))
+    return swing(board, best) <= int(decided) and not forcing and not is_sharp(board, best)
+
+
+def swing(board: chess.Board, best: Line) -> int:
+    """How many pawns' worth of material either side is about to win."""
     later = geo.after(board)
     for ply, move in enumerate(map(chess.Move.from_uci, best.moves)):
         if ply >= _LOOK_AHEAD_PLIES and not later.is_capture(move):
             break
         later.push(move)
-    swing = abs(geo.lead(later, board.turn) - geo.lead(board, board.turn))
-    decided = best.centipawns is None or abs(best.centipawns) > _DECIDED_CENTIPAWNS
-    forcing = not decided and board.gives_check(chess.Move.from_uci(best.move))
-    return swing <= int(decided) and not forcing and not is_sharp(board, best)
+    return abs(geo.lead(later, board.turn) - geo.lead(board, board.turn))

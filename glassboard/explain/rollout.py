@@ -26,6 +26,8 @@ _SIDE_NODES = 30_000
 _LEAST_PLIES = 2
 _MAIN_PLIES = 10
 _SIDE_PLIES = 5
+_OVERTIME_PLIES = 3
+"""How much longer a line may run while a piece is about to fall."""
 _BRANCHING_PLIES = 4
 _MOST_SIDES = 2
 _SECOND_CHOICE: dict[int | None, float] = {0: 0.2, 1: 0.12}
@@ -91,7 +93,8 @@ class _Walk:
                 calm.is_short_mate(best) and len(moves) + 2 * abs(best.mate or 0) <= 2 * plies + 1
             )
             may_stop = not (len(moves) < _LEAST_PLIES or mating or calm.is_interrupted(board, best))
-            if may_stop and (len(moves) >= plies or calm.is_settled(board, best)):
+            limit = plies + (_OVERTIME_PLIES if calm.swing(board, best) >= 3 else 0)
+            if may_stop and (len(moves) >= limit or calm.is_settled(board, best)):
                 break
             moves.append(self.choose(now, len(moves) if branching else None, nodes).move)
         return moves

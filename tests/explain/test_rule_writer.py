@@ -111,10 +111,21 @@ def test_a_finished_game(moves, fen, part):
             "Qxg6+ Kf8",
             "1. Qxg6+ wins a knight with a pin. The pawn on f7 is pinned to the king",
         ),
+        (
+            "6k1/2q2ppp/2p5/8/2Q5/2N5/5PPP/6K1 w - - 0 1",
+            "Nd5 cxd5 Qxc7",
+            "1. Nd5 uses a pin to win the queen for a knight. It works because the pawn on c6",
+        ),
+        (
+            "2kr4/ppp5/8/3N4/8/8/PPPQ4/2KR4 w - - 0 1",
+            "Ne7+ Kb8 Qxd8#",
+            "1. Ne7+ forces mate in two with a discovered attack.",
+        ),
     ],
 )
 def test_the_tactic_and_its_prize_come_first(fen, line, start):
-    assert given(Game(fen), uci(fen, line)).startswith(start)
+    mate = 2 if line.endswith("#") else None
+    assert given(Game(fen), uci(fen, line), mate=mate).startswith(start)
 
 
 def test_a_combination_is_told_with_its_other_defence():

@@ -132,6 +132,9 @@ def _sequel(play: Play, worth: Score) -> list[str]:
         said = [f"{side_name(not hero)} takes back with {play.say(1)}{cost}."]
     elif stop == 2:
         said = [f"{side_name(not hero)} can answer {with_purpose(play, 1, 1)}."]
+    elif threat := next(ideas.attack(play.boards[2], play.moves[2]), None):
+        said = [f"After {play.say(1)} comes {play.say(2)}, which {threat}."]
+        said += [f"Play might continue {play.say(3, stop)}."] if stop > 3 else []
     else:
         said = [f"Play might continue {play.say(1, stop)}."]
     left = geo.lead(play.boards[stop], hero)

@@ -15,9 +15,9 @@ from glassboard.game import exchange
 def purpose(play: Play, ply: int, most: int = 2) -> str | None:
     """The chief things that the move at `ply` does, urgent ones first, to follow "which"."""
     board, move = play.boards[ply], play.moves[ply]
-    found = [*_capture(play, ply), *_defence(board, move), *_attack(board, move)]
+    found = [*_capture(play, ply), *_defence(board, move), *attack(board, move)]
     if play.takes(ply + 1) != move.to_square:
-        found += placement(board, move, needed=not found)
+        found += placement(board, move, needed=not (found or play.is_forcing(ply)))
     elif not found:
         found += _offer(play, ply)
     return " and ".join(found[:most]) or None
@@ -85,10 +85,9 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
     return before.is_capture(before.pop())
 
 
-def _attack(board: chess.Board, move: chess.Move) -> Iterator[str]:
+def attack(board: chess.Board, move: chess.Move) -> Iterator[str]:
+    """The threat that `move` makes, if it makes one."""
     later = geo.after(board, move)
-    if later.is_check():
-        return
     if (mate := mate_threat(later)) and not geo.mates(board):
         yield f"threatens mate with {mate}"
         return
@@ -104,7 +103,7 @@ def _attack(board: chess.Board, move: chess.Move) -> Iterator[str]:
         if geo.prize(later, target, by=move.to_square) and not geo.prize(board, target)
     ]
     if hit:
-        yield f"attacks {words.pieces(later, hit)}"
+        yield f"attacks {words.pieces(later, hit)}{' with check' if later.is_check() else ''}"
 
 
 def oversight(play: Play) -> str | None:

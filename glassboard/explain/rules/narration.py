@@ -108,7 +108,8 @@ def _clause(won: Story, ply: int) -> str | None:
         loose = f"takes the hanging {geo.kind_name(board, won.hanging)}"
         return f"{loose} and {tactic.clause}" if tactic else loose
     if tactic:
-        return tactic.clause
+        unnamed = tactic.name == "a discovered attack" != won.means
+        return f"{tactic.clause}, {tactic.name}" if unnamed else tactic.clause
     if ply == won.promotion:
         return f"makes a new {geo.kind_name(later, won.play.moves[ply].to_square)}"
     if given := sacrificed(won.play, ply):

@@ -10,11 +10,10 @@ from glassboard.game import exchange
 
 
 def preparation(play: Play, ply: int) -> Tactic | None:
-    """A removed or deflected guard, a decoy or an in-between check. The clause of a sacrifice
-    starts with what is given up."""
+    """An opened line, a removed or deflected guard, a decoy or an in-between check."""
     if ply + 2 >= len(play.moves):
         return None
-    finders = (_removal, _decoy, _deflection, _in_between)
+    finders = (_opened_line, _removal, _decoy, _deflection, _in_between)
     return next(filter(None, (finder(play, ply) for finder in finders)), None)
 
 
@@ -39,6 +38,25 @@ def _goal(play: Play, ply: int) -> chess.Square | None:
 
 def _post(board: chess.Board, square: chess.Square) -> str:
     return words.piece(board, square) if board.piece_at(square) else chess.square_name(square)
+
+
+def _opened_line(play: Play, ply: int) -> Tactic | None:
+    """The reply steps off a line to take something, and the piece that it shielded is taken."""
+    board, reply, follow = play.boards[ply + 1], play.moves[ply + 1], play.moves[ply + 2]
+    slider, shield, goal = follow.from_square, reply.from_square, _goal(play, ply)
+    if (
+        goal is None
+        or play.takes(ply + 1) is None
+        or (slider, shield, goal) not in geo.x_rays(board)
+    ):
+        return None
+    if geo.value(board, goal) > geo.value(board, shield):
+        pin = f"{words.piece(board, shield)} is pinned to {words.piece(board, goal)}"
+        return Tactic("a pin", f"works because {pin}", [shield, goal])
+    if reply.to_square != play.moves[ply].to_square:
+        return None
+    aim = f"{words.kind(board, shield)} out of the way of {words.piece(board, slider)}"
+    return Tactic("a discovered attack", _by_force(play, ply, "draw", aim), [goal])
 
 
 def _removal(play: Play, ply: int) -> Tactic | None:

@@ -27,9 +27,10 @@ class Tactic:
 def blow(play: Play, ply: int) -> Tactic | None:
     """The direct tactic that the move at `ply` carries out."""
     board, end = play.boards[ply + 1], play.boards[-1]
-    finders: list[Callable[[Play, int], Tactic | None]] = [_discovered_check]
+    finders: list[Callable[[Play, int], Tactic | None]] = [_discovered_check, _discovery]
     if not end.is_checkmate() and geo.lead(end, board.turn) < geo.lead(board, board.turn):
-        finders += [_skewer, _discovery, _pin, _fork, _pile_up, _trap, _mate_and_piece]
+        finders = [_discovered_check, _skewer, _discovery, _pin, _fork, _loose_discovery]
+        finders += [_pile_up, _trap, _mate_and_piece]
     return next(filter(None, (finder(play, ply) for finder in finders)), None)
 
 
@@ -105,14 +106,13 @@ def _skewer(play: Play, ply: int) -> Tactic | None:
     board, to = play.boards[ply + 1], play.moves[ply].to_square
     for front in _hit(play, ply):
         back = geo.behind(board, to, front)
-        if (
-            back is not None
-            and board.color_at(back) == board.turn
-            and geo.value(board, front) > geo.value(board, back)
-            and play.takes(ply + 2) == back
-            and play.moves[ply + 2].from_square == to
-            and play.moves[ply + 1].from_square == front
-        ):
+        if back is None or board.color_at(back) != board.turn or play.takes(ply + 1) == to:
+            continue
+        if geo.value(board, front) <= geo.value(board, back):
+            continue
+        cashed = play.takes(ply + 2) == back and play.moves[ply + 2].from_square == to
+        real = geo.prize(geo.without(board, front), back, by=to) > 1
+        if cashed or (real and (play.falls(front, ply) or play.falls(back, ply))):
             clause = f"skewers {words.piece(board, front)} to {words.piece(board, back)}"
             return Tactic("a skewer", clause, [front, back])
     return None
@@ -128,12 +128,14 @@ def _pin(play: Play, ply: int) -> Tactic | None:
 
 
 def _pin_pays(play: Play, ply: int, front: chess.Square, back: chess.Square) -> bool:
-    """Whether the line wins the pinned piece, the one behind it, or one thrown in between."""
+    """Whether the line wins the pinned piece, the one behind it or one thrown in between, or
+    promotes once the pinned piece has taken the pinner."""
     board, pinner, taken = play.boards[ply + 1], play.moves[ply].to_square, play.takes(ply + 2)
     if play.takes(ply + 1) == pinner:
         bigger = geo.value(board, front) > geo.value(board, pinner)
         desperate = bigger and play.moves[ply + 1].from_square == front
-        return desperate and play.fate(front, ply + 1) is not None
+        promotes = any(move.promotion for move in play.moves[ply + 2 : ply + 3])
+        return desperate and (promotes or play.fate(front, ply + 1) is not None)
     if taken == back and play.moves[ply + 2].from_square == pinner:
         return True
     if taken is not None and taken in chess.SquareSet(chess.between(pinner, front)):
@@ -153,14 +155,14 @@ def _pile_up(play: Play, ply: int) -> Tactic | None:
 
 
 def _unveiled(play: Play, ply: int) -> list[tuple[chess.Square, chess.Square]]:
-    """The sliders whose lines the move opens, each with what it now threatens, the king first."""
+    """The sliders whose lines the move opens, each with a new target, the biggest first."""
     before, board, move = play.boards[ply], play.boards[ply + 1], play.moves[ply]
     opened = [
         (slider, target)
         for slider in before.attackers(before.turn, move.from_square)
         if not before.is_castling(move)
         for target in geo.targets(board, slider)
-        if target not in before.attacks(slider) and geo.threatens(board, slider, target)
+        if target not in before.attacks(slider)
     ]
     return sorted(opened, key=lambda pair: -geo.value(board, pair[1]))
 
@@ -173,7 +175,9 @@ def _discovered_check(play: Play, ply: int) -> Tactic | None:
         if len(checkers := list(board.checkers())) > 1:
             clause = f"gives double check from {words.pieces(board, checkers)}"
             return Tactic("a double check", clause, [king])
-        clause = f"uncovers check from {words.piece(board, slider)}"
+        # At the start of a line the headline has just named it.
+        verb = "gives discovered" if ply > 1 else "uncovers"
+        clause = f"{verb} check from {words.piece(board, slider)}"
         if won := _won(play, ply):
             clause = f"{clause} and attacks {words.pieces(board, won)}"
         elif geo.value(before, to) > 1:
@@ -183,20 +187,37 @@ def _discovered_check(play: Play, ply: int) -> Tactic | None:
 
 
 def _discovery(play: Play, ply: int) -> Tactic | None:
-    board, won = play.boards[ply + 1], _won(play, ply)
+    """A discovered attack on a piece that the next move takes, for a gain or on the way to mate."""
+    before, end = play.boards[ply], play.boards[-1]
+    if not end.is_checkmate() and geo.lead(end, before.turn) <= geo.lead(before, before.turn):
+        return None
     for slider, target in _unveiled(play, ply):
-        cashed = play.takes(ply + 2) == target and play.moves[ply + 2].from_square == slider
-        serious = geo.value(board, target) > 1 and not _fork(play, ply)
-        if not (cashed or (serious and (won or play.falls(target, ply)))):
+        if play.takes(ply + 2) != target or play.moves[ply + 1].to_square == target:
             continue
-        source, aim = words.piece(board, slider), words.piece(board, target)
-        clause = f"uncovers an attack by {source} on {aim}"
-        if won and target not in won:
-            clause = f"attacks {words.pieces(board, won)} and {clause}"
-        elif board.is_check():
-            clause = f"gives check and {clause}"
-        return Tactic("a discovered attack", clause, [target, *won])
+        taker = play.moves[ply + 2].from_square
+        if taker == slider or (end.is_checkmate() and taker != play.moves[ply].to_square):
+            return _discovered_attack(play, ply, slider, target)
     return None
+
+
+def _loose_discovery(play: Play, ply: int) -> Tactic | None:
+    """A discovered attack that wins something else, or wins its target later."""
+    board = play.boards[ply + 1]
+    for slider, target in _unveiled(play, ply):
+        serious = geo.value(board, target) > 1 and geo.threatens(board, slider, target)
+        if serious and (_won(play, ply) or play.falls(target, ply)):
+            return _discovered_attack(play, ply, slider, target)
+    return None
+
+
+def _discovered_attack(play: Play, ply: int, slider: chess.Square, target: chess.Square) -> Tactic:
+    board, won = play.boards[ply + 1], _won(play, ply)
+    clause = f"uncovers an attack by {words.piece(board, slider)} on {words.piece(board, target)}"
+    if won and target not in won and not play.boards[-1].is_checkmate():
+        clause = f"attacks {words.pieces(board, won)} and {clause}"
+    elif board.is_check():
+        clause = f"gives check and {clause}"
+    return Tactic("a discovered attack", clause, [target, *won])
 
 
 def _trap(play: Play, ply: int) -> Tactic | None:
