@@ -96,4 +96,101 @@ TUNED: Wordings = {
 }
 """The checker was changed until it read these."""
 
-SETS = {"tuned": TUNED}
+SECOND: Wordings = {
+    "stands": [
+        "{S} keeps a {A} on {s}",
+        "{s} is occupied by {S}'s {A}",
+        "{S}'s {A} sits on {s}",
+        "the {s}-{A} is a little awkward",
+        "on {s} stands {S}'s {A}",
+    ],
+    "checked": [
+        "{S} finds the king in check",
+        "{S} has to get out of check",
+        "{a} is being checked",
+    ],
+    "undefended": [
+        "{a} has been left without protection",
+        "no piece guards {a}",
+        "{a} isn't protected by anything",
+        "{a} is completely undefended",
+        "{a}, which is unprotected, could become a target",
+    ],
+    "attack": [
+        "{a} takes aim at {b}",
+        "{a} is putting pressure on {b}",
+        "{b} comes under fire from {a}",
+        "{a} directly attacks {b}",
+        "{b} is being threatened by {a}",
+        "{a} has {b} in its sights",
+        "{b}, attacked by {a}, needs attention",
+    ],
+    "misses": ["{a} is not attacking {b}", "{a} doesn't threaten {b}", "{b} is safe from {a}"],
+    "defend": [
+        "{a} keeps {b} protected",
+        "{b} is covered by {a}",
+        "{a} is the defender of {b}",
+        "{a} backs up {b}",
+        "{b} remains defended by {a}",
+        "{a} helps to protect {b}",
+    ],
+    "fork": [
+        "{a} is forking {b} and {c}",
+        "{a} attacks {b} as well as {c}",
+        "{a} simultaneously threatens {b} and {c}",
+        "{b} and {c} are both attacked by {a}",
+    ],
+    "pin": [
+        "{a} keeps {b} pinned to {c}",
+        "{b} is stuck in a pin against {c}",
+        "{b}, pinned by {a}, is a weakness",
+        "{a} holds {b} in a pin",
+        "{b} is now pinned to {c}",
+    ],
+    "skewer": ["{a} is skewering {b} and {c}", "{b} is skewered to {c} by {a}"],
+    "move_stands": [
+        "{S} continues with {m}",
+        "{m} relocates the {A} to {s}",
+        "the {A} goes to {s} with {m}",
+        "{S} has the move {m}",
+        "{S}'s {A} heads to {s}",
+    ],
+    "move_takes": [
+        "{m} removes {b}",
+        "{m} snatches {b}",
+        "{S} grabs {b} by playing {m}",
+        "{b} is taken by {m}",
+        "{m} simply takes {b}",
+        "{b} falls to {m}",
+    ],
+    "move_checks": [
+        "{m} checks the king",
+        "{m} is a check",
+        "{S} gives a check with {m}",
+        "{m} delivers a strong check",
+        "{m} places the enemy king in check",
+    ],
+    "move_mates": ["{m} ends the game with checkmate", "{m} is simply mate", "{m} checkmates"],
+    "move_attack": [
+        "{m} goes after {b}",
+        "{m} threatens {b}",
+        "the point of {m} is that it attacks {b}",
+        "{S} replies {m} and attacks {b}",
+        "{m} develops with tempo, hitting {b}",
+        "{m} puts {b} under attack",
+    ],
+    "move_defend": [
+        "{m} adds protection to {b}",
+        "{m} keeps {b} defended",
+        "{S} chooses {m}, which supports {b}",
+    ],
+    "move_fork": [
+        "{m} is a fork on {b} and {c}",
+        "{m} attacks {b} and {c} at once",
+        "{S} forks {b} and {c} by playing {m}",
+    ],
+    "move_pin": ["{m} is strong because it pins {b}", "{S} plays {m}, pinning {b} against {c}"],
+    "move_skewer": ["{m} sets up a skewer of {b} and {c}", "{S} plays {m}, skewering {b} and {c}"],
+}
+
+SETS = {"first": TUNED, "second": SECOND}

@@ -123,6 +123,9 @@ def test_text_is_bounded():
     with pytest.raises(InputError, match="20,000"):
         api.check_text(said.PINNED, "a" * 20_001)
     assert "too long" in api.check_text(said.PINNED, "the pawn " * 200)[0].reason
+    verdicts = check(said.ARTICLE, "It may lead to mate in 5. " * 100 + "Rxe7+ gives check.")
+    assert "Too many" in verdicts[-2].reason
+    assert verdicts[-1].ok
 
 
 def test_seeded_corruptions_are_caught_and_true_sentences_kept(shared):

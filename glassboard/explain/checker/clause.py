@@ -55,6 +55,8 @@ class Clause:
         self.conditioned = False
         """The last step was such a condition, and no "but" or "while" has come since."""
         self.anchor: int | None = None
+        self.topic: list[Actor] = []
+        """The first step outside a condition, which a later "it" may go back to."""
         self.means: int | None = None
         """The step in an opening "with Re1": what the subject does next, it does by that move."""
         self._nouns: dict[int, _Noun] = {}
@@ -128,6 +130,8 @@ class Clause:
         if token_at(self.tokens, head).kind == "which":
             head -= 2 if token_at(self.tokens, head - 1).kind == "comma" else 1
             named = self._nouns.get(head)
+            if self.means is not None and token_at(self.tokens, head + 1).kind == "comma":
+                return [self.means, *(named.actors if named else [])]  # The move stood here.
             return (named.actors if named else []) + self.doers() or [Piece()]
         if not (noun := self._nouns.get(head)):
             return self.doers() or [Piece()]
@@ -195,6 +199,7 @@ class Clause:
             self._since_subject = [index]
         if step.mood == Mood.STATED:
             self.anchor = index
+            self.topic = self.topic or ([] if self.condition else [index])
             self.conditioned = self.condition or (self.conditioned and step.link == Link.SAME)
         listed = self.peek(1).kind in ("and", "or", "move")
         self.mode = replace(mode, follows=False) if listed else Mode(blocked=mode.blocked)

@@ -7,7 +7,7 @@ actor in doubt, every candidate is kept.
 from collections.abc import Callable
 from dataclasses import replace
 
-from glassboard.explain.checker import predicates
+from glassboard.explain.checker import actions, predicates, statements
 from glassboard.explain.checker.clause import Clause, Mode
 from glassboard.explain.checker.phrases import arranged
 from glassboard.explain.checker.pieces import Piece
@@ -94,12 +94,12 @@ def _piece(clause: Clause) -> None:
     piece = clause.mention()
     clause.noun([piece])
     if clause.peek(1).kind == "to" and clause.peek(2).kind == "square" and not piece.bare:
-        predicates.travel(clause, clause.at, [piece])
+        actions.travel(clause, clause.at, [piece])
 
 
 def _it(clause: Clause) -> None:
     earlier: list[Actor] = [mention.piece for mention in clause.reading.mentions[-1:]]
-    steps: list[Actor] = [] if clause.anchor is None else [clause.anchor, 0]
+    steps: list[Actor] = [] if clause.anchor is None else [clause.anchor, *clause.topic]
     clause.noun([*clause.doers(), *steps, *earlier] or [Piece()])
 
 
@@ -107,7 +107,7 @@ def _this(clause: Clause) -> None:
     if clause.peek(1).kind == "word" and clause.peek().text == "this":
         clause.subject = [Piece()]
     elif clause.peek(1).kind != "move":
-        steps: list[Actor] = [FOCUS] if clause.anchor is None else [clause.anchor, 0]
+        steps: list[Actor] = [FOCUS] if clause.anchor is None else [clause.anchor, *clause.topic]
         clause.noun(steps)
 
 
@@ -116,6 +116,8 @@ def _word(clause: Clause) -> None:
     opens = clause.peek(-1).kind in ("edge", "break", "comma", "and")
     if opens and clause.peek().text.split()[0] in _DETERMINERS:
         clause.subject = [*clause.doers(), Piece()]
+    else:
+        predicates.unknown(clause)
 
 
 def _joint(clause: Clause) -> None:
@@ -192,5 +194,6 @@ _HANDLERS: dict[str, Callable[[Clause], None]] = {
     "no": _reaching(Reach.NOW, negated=True),
     "cannot": _reaching(Reach.NOW, cannot=True),
     "block": _reaching(Reach.NOW, blocked=True),
-    **predicates.HANDLERS,
+    "verb": predicates.verb,
+    **statements.HANDLERS,
 }

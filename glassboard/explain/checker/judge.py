@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import chess
 
@@ -21,7 +22,7 @@ from glassboard.explain.checker.reading import (
     Reading,
 )
 from glassboard.explain.checker.relations import RELATIONS, View
-from glassboard.explain.checker.scene import Node, Scene
+from glassboard.explain.checker.scene import Exhausted, Node, Scene
 
 MAX_SENTENCE = 1000
 _BEAM = 12
@@ -56,19 +57,25 @@ class Checker:
     def check(self, sentence: str) -> Sentence:
         if len(sentence) > MAX_SENTENCE:
             return Sentence(sentence, False, f"Over {MAX_SENTENCE} characters: too long to check.")
-        reading = grammar.read(sentence)
+        self._scene.root.effort.earn(len(sentence))
+        try:
+            return self._judge(sentence, grammar.read(sentence))
+        except Exhausted:
+            return Sentence(sentence, False, "Too many possible lines to check.")
+
+    def _judge(self, sentence: str, reading: Reading) -> Sentence:
         attempts = [_Attempt(())]
         for step in reading.steps:
-            grown = [
+            options = (
                 _Attempt((*attempt.placed, node))
                 for attempt in attempts
                 for node in placing.places(self._scene, self._focus, attempt.placed, step)
-            ]
-            if not grown:
+            )
+            if not (grown := list(islice(options, _BEAM))):
                 previous = step.link != Link.FREE and placing.last(attempts[0].placed)
                 reason = reasons.move(sentence, step, previous or self._scene.root)
                 return Sentence(sentence, False, reason)
-            attempts = grown[:_BEAM]
+            attempts = grown
         faults = []
         for attempt in attempts:
             if not (fault := self._fault(sentence, reading, attempt)):
@@ -200,6 +207,7 @@ _SQUARE = re.compile(rf"\b{SQUARE}", re.IGNORECASE)
 
 def _holds(view: View, claim: Claim) -> bool:
     """ "The rook does not defend the pawn" is true if it is so of one rook and one pawn."""
+    view.node.effort.spend()
     test = _TESTS[claim.relation]
     if not claim.negated:
         return test(view, claim)

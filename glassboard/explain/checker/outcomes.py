@@ -37,6 +37,8 @@ def _takes(board: chess.Board, move: chess.Move, target: Piece, named_on: chess.
     if not (move and board.is_capture(move)):
         return False
     square = geo.victim_square(board, move)
+    if target.kind == chess.PAWN and board.promoted & chess.BB_SQUARES[square]:
+        return True
     kinds = [named_on.piece_at(place) for place in target.squares(named_on)]
     return square in target.squares(board) or (target.placed and board.piece_at(square) in kinds)
 

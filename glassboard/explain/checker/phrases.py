@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from glassboard.explain.checker.reading import Mood
 from glassboard.explain.checker.words import Token, written
 
 _BEFORE_MOVE = {"play", "after", "with", "leads", "best", "this"}
 _BEFORE_SQUARE = {"on", "to", "of", "prep", "verb", "word", "and", "piece"}
+_OBJECTS = ("mate", "motif", "piece")
 _MOVE_NOUNS = {
     "move",
     "mistake",
@@ -53,7 +55,7 @@ def _as_move(tokens: list[Token], index: int) -> Mood | None:
         return Mood.MENTIONED if first.kind == "leads" else Mood.STATED
     if first.text in ("push", "pushes", "pushing", "move"):
         return Mood.STATED
-    if first.kind in ("threat", "block"):
+    if first.kind in ("threat", "block") or second.text in ("point", "idea", "purpose"):
         return Mood.MENTIONED
     if first.kind in _BEFORE_SQUARE:
         return None
@@ -61,12 +63,12 @@ def _as_move(tokens: list[Token], index: int) -> Mood | None:
         return Mood.STATED
     if following.kind == "verb" and following.text.endswith("s"):
         return Mood.MENTIONED if following.relation in ("hang", "stand") else Mood.STATED
-    if following.kind == "noun" or (following.kind == "word" and last.kind in ("mate", "motif")):
+    if following.kind in ("noun", "threat") or (following.kind == "word" and last.kind in _OBJECTS):
         return Mood.STATED
     if following.kind == "be":
         ahead = [token.text for token in tokens[index + 2 : index + 5]]
         return Mood.STATED if _MOVE_NOUNS & set(ahead) else None
-    return Mood.MENTIONED if following.kind in ("word", "verb", "leads", "threat") else None
+    return Mood.MENTIONED if following.kind in ("word", "verb", "leads") else None
 
 
 def _fronted(clause: list[Token]) -> list[Token]:
@@ -85,6 +87,9 @@ def _fronted(clause: list[Token]) -> list[Token]:
     claims = ahead & {"verb", "state", "noun", "motif", "mate", "lead", "verdict", "have", "on"}
     if not claims or kinds[start] not in ("after", "with", "by"):
         return clause
-    if kinds[start] != "after" and ahead & {"threat", "block", "cannot", "not", "after", "and"}:
+    joined = any(a == "and" and b not in ("piece", "square") for a, b in pairwise(kinds[:start]))
+    if kinds[start] != "after" and (
+        joined or ahead & {"threat", "block", "cannot", "not", "after"}
+    ):
         return clause
     return [*clause[start:end], Token("comma"), *clause[:start], *clause[end:]]

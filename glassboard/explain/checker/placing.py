@@ -75,6 +75,7 @@ def _following(previous: Node, step: Step) -> Iterator[Node]:
 
 def _moves(step: Step, nodes: Iterable[Node]) -> Iterator[Node]:
     for node in nodes:
+        node.effort.spend()
         yield from (node.after(move) for move in node.moves if step.fits(node.board, move))
 
 

@@ -103,6 +103,17 @@ def _defend(view: View, claim: Claim) -> bool:
     )
 
 
+def _contact(view: View, claim: Claim) -> bool:
+    """The target is the actor, is taken by it, or bears on it or the other way round."""
+    board, target = view.board, claim.targets[0]
+    return (view.by_move and _capture(view, claim)) or any(
+        square in view.squares
+        or _reaches(view, square, through=True)
+        or any(piece in board.attacks(square) for piece in view.squares)
+        for square in target.squares(board)
+    )
+
+
 def _among(board: chess.Board, targets: list[Piece], squares: Iterable[chess.Square]) -> bool:
     """Whether each target is a different one of `squares`."""
     if not targets:
@@ -226,6 +237,7 @@ RELATIONS: dict[str, Relation] = {
     "aim": _aim,
     "control": _control,
     "defend": _defend,
+    "contact": _contact,
     "fork": _fork,
     "double_attack": _double_attack,
     "pin": lambda view, claim: _lined(view, claim, pins(view.board)),

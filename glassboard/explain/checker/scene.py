@@ -13,11 +13,31 @@ from glassboard.game.record import Game
 _PAST_PLIES = 8
 
 
+class Exhausted(Exception):
+    """A sentence has had more boards looked at than its length pays for."""
+
+
+@dataclass
+class Effort:
+    """How many more boards may be looked at. It keeps the work linear in the length of a text."""
+
+    left: int = 10_000
+
+    def earn(self, characters: int) -> None:
+        self.left = min(Effort.left, max(0, self.left) + 2 * characters)
+
+    def spend(self) -> None:
+        self.left -= 1
+        if self.left < 0:
+            raise Exhausted
+
+
 @dataclass(eq=False)
 class Node:
     """A position, with the move that led to it."""
 
     board: chess.Board
+    effort: Effort
     parent: "Node | None" = None
     move: chess.Move = field(default_factory=chess.Move.null)
     line: list[str] | None = None
@@ -40,9 +60,10 @@ class Node:
         return list(self.board.generate_legal_moves(to_mask=chess.BB_ALL & ~self.board.kings))
 
     def after(self, move: chess.Move) -> "Node":
+        self.effort.spend()
         if move not in self._reached:
             line = [*self.line, move.uci()] if move and self.line is not None else None
-            self._reached[move] = Node(geo.after(self.board, move), self, move, line)
+            self._reached[move] = Node(geo.after(self.board, move), self.effort, self, move, line)
         return self._reached[move]
 
     def passed(self) -> "Node":
@@ -77,7 +98,7 @@ class Scene:
     def __init__(self, game: Game, rollout: Rollout) -> None:
         self.rollout = rollout
         start = max(0, len(game.moves) - _PAST_PLIES)
-        node = Node(geo.after(game.until(start).board()))
+        node = Node(geo.after(game.until(start).board()), Effort())
         self.past: list[Node] = []
         """The last moves of the game, latest first."""
         for move in game.moves[start:]:
