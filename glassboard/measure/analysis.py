@@ -1,7 +1,7 @@
 """Several models on one position, each beside Stockfish, inside one move cap.
 
-Stockfish scores every legal move in a single search while the models think. So all the numbers on
-show can be compared, and a model's answer needs no further search, however late it comes.
+Stockfish scores every legal move while the models think, so a model's answer needs no further
+search, however late it comes.
 """
 
 import time
@@ -13,13 +13,14 @@ from queue import Empty, SimpleQueue
 import chess
 
 from glassboard.engine.opinion import Verdict
-from glassboard.engine.search import Line, search
+from glassboard.engine.search import Line
 from glassboard.errors import ModelUnavailable
 from glassboard.game import rules, scale
 from glassboard.game.record import Game
 from glassboard.measure.audit import Audit, audit
 from glassboard.measure.flags import Flag, flags
 from glassboard.measure.popularity import RATINGS, Popularity, Shares, popularity, shares
+from glassboard.measure.survey import all_lines, top_lines
 from glassboard.measure.table import TOP_MOVES, Row, table
 from glassboard.players.thought import DaggerInside, Thought
 from glassboard.runtime import roster
@@ -27,8 +28,7 @@ from glassboard.runtime.race import spawn
 from glassboard.runtime.thinking import CAP_SECONDS, Refusal, think_together
 
 _FIRST_NODES, _FIRST_SECONDS = 400_000, 0.6
-_DEEPER_NODES, _DEEPER_SECONDS = 1_500_000, 3.0
-_EVERY_MOVE = 256
+_DEEPER_NODES, _DEEPER_SECONDS = 900_000, 2.0
 _RESERVE_SECONDS = 0.1
 """Kept back from the models for putting the last snapshot together."""
 _DELIVERY_SECONDS = 0.3
@@ -57,7 +57,7 @@ class Analysis:
     pending: list[str] = field(default_factory=list)
     table: list[Row] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
-    """Best first: every legal move where models were asked, else only the top lines."""
+    """Best first: the top lines, and every legal move by the time that a model is shown."""
     popularity: Popularity | None = None
     notes: list[str] = field(default_factory=list)
     done: bool = True
@@ -105,22 +105,22 @@ def analysing(
             finished.put(False)
 
     def deepen() -> None:
-        with suppress(ModelUnavailable):  # The first search stands.
-            found.lines = search(
-                game.board(), nodes=_DEEPER_NODES, seconds=_DEEPER_SECONDS, lines=_EVERY_MOVE
-            )
+        with suppress(ModelUnavailable):  # The first scores stand.
+            position = game.board()
+            top = top_lines(position, _DEEPER_NODES, _DEEPER_SECONDS)
+            found.lines = all_lines(position, top, _DEEPER_NODES, _DEEPER_SECONDS)
 
     def ask_maia() -> None:
         found.shares = shares(game)
 
     with closing(answers):
         _in_background(listen, finished)
-        width = _EVERY_MOVE if cards else TOP_MOVES
-        found.lines = search(board, nodes=_FIRST_NODES, seconds=_FIRST_SECONDS, lines=width)
+        found.lines = top_lines(board, _FIRST_NODES, _FIRST_SECONDS)
         if not cards:
             yield _snapshot(board, names, found, notes, done=True)
             return
         yield _snapshot(board, names, _Findings(found.lines), notes, done=False)
+        found.lines = all_lines(board, found.lines, _FIRST_NODES, _FIRST_SECONDS)
         helpers = [deepen, *([ask_maia] if any(c.kind == "maia" for c in cards.values()) else [])]
         for helper in helpers:
             _in_background(helper, finished)

@@ -33,7 +33,7 @@ class Flag:
 
 
 def flags(board: chess.Board, move: str, verdicts: Mapping[str, Verdict]) -> list[Flag]:
-    """What is plainly wrong with `move`. `verdicts` come from one search, best first."""
+    """What is plainly wrong with `move`. `verdicts` are Stockfish's, best first."""
     if mates := list(_mate_flags(board, chess.Move.from_uci(move))):
         return mates
     if move not in verdicts or (verdicts[move].line.mate or 0) > 0:

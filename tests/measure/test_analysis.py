@@ -7,7 +7,7 @@ import pytest
 
 from glassboard import InputError, api
 from glassboard.measure import analysis
-from glassboard.runtime import roster
+from glassboard.runtime import roster, thinking
 
 SCHOLAR = "1. e4 e5 2. Bc4 Nc6 3. Qh5"
 
@@ -16,8 +16,10 @@ SCHOLAR = "1. e4 e5 2. Bc4 Nc6 3. Qh5"
 def searches_end_by_nodes(monkeypatch):
     """Small searches that a loaded machine does not cut short."""
     monkeypatch.setattr(analysis, "_FIRST_NODES", 50_000)
-    monkeypatch.setattr(analysis, "_FIRST_SECONDS", 5)
-    monkeypatch.setattr(analysis, "_DEEPER_NODES", 150_000)
+    monkeypatch.setattr(analysis, "_DEEPER_NODES", 100_000)
+    for limit in ("_FIRST_SECONDS", "_DEEPER_SECONDS", "CAP_SECONDS"):
+        monkeypatch.setattr(analysis, limit, 60)
+    monkeypatch.setattr(thinking, "CAP_SECONDS", 60)
 
 
 def test_stockfish_comes_first_and_the_models_fill_in(with_stand_ins):
@@ -88,6 +90,16 @@ def test_maia_shows_the_tempting_blunder(shared):
     assert trends["Nxf7"].shares[4] == pytest.approx(candidate.probability)
 
 
+def test_asking_a_model_does_not_weaken_stockfishs_lines(monkeypatch):
+    monkeypatch.setattr(analysis, "_DEEPER_NODES", 400_000)
+    smothered = "r3r2k/pp4pp/8/6N1/2Q5/8/Pq3PPP/5RK1 w - - 0 25"
+    first, *_, last = api.analysing(smothered, ["stockfish"], 0)
+    assert first.stockfish == api.analyse(smothered, []).stockfish
+    assert (last.stockfish[0].move, last.stockfish[0].mate) == ("g5f7", 4)
+    scores = [verdict.line.score for verdict in last.verdicts.values()]
+    assert scores == sorted(scores, reverse=True)
+
+
 def test_with_no_models_stockfish_answers_alone():
     (only,) = api.analysing("6k1/5ppp/8/8/8/8/8/R3K3", [])
     assert (only.done, only.stockfish[0].mate, only.popularity) == (True, 1, None)
@@ -106,7 +118,7 @@ def test_history_is_part_of_the_question():
     assert api.analyse(played, []).stockfish[0].win_chance == pytest.approx(0.5, abs=0.01)
 
 
-@pytest.mark.parametrize(("models", "seconds"), [(["nobody"], 1), (["stockfish"], 11), ([], -1)])
+@pytest.mark.parametrize(("models", "seconds"), [(["nobody"], 1), (["stockfish"], 61), ([], -1)])
 def test_bad_options_are_refused_before_any_result(models, seconds):
     with pytest.raises(InputError):
         next(api.analysing(SCHOLAR, models, seconds))
