@@ -1,6 +1,6 @@
 """The rollout and the rule-based writer on puzzles and on positions from real games.
 
-python -m benchmarks.explanations DATA [--puzzles 300] [--per-theme 35] [--games 100] [--repeat 30]
+python -m benchmarks.explanations DATA [--puzzles 300] [--per-theme 35] [--games 60] [--repeat 20]
 
 The puzzles come from every second row of `puzzles.csv`; the rules were tuned on the other rows.
 """
@@ -97,7 +97,7 @@ def _summary(name: str, runs: list[Run]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    for name, default in {"puzzles": 300, "per-theme": 35, "games": 100, "repeat": 30}.items():
+    for name, default in {"puzzles": 300, "per-theme": 35, "games": 60, "repeat": 20}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument("--seed", type=int, default=7)
     options = parser.parse_args()

@@ -61,14 +61,15 @@ def is_settled(board: chess.Board, best: Line) -> bool:
     """
     decided = best.centipawns is None or abs(best.centipawns) > _DECIDED_CENTIPAWNS
     forcing = not decided and board.gives_check(chess.Move.from_uci(best.move))
-    return swing(board, best) <= int(decided) and not forcing and not is_sharp(board, best)
+    still = abs(swing(board, best)) <= int(decided)
+    return still and not forcing and not is_sharp(board, best)
 
 
 def swing(board: chess.Board, best: Line) -> int:
-    """How many pawns' worth of material either side is about to win."""
+    """The material, in pawns, that the side to move is about to win; negative for a loss."""
     later = geo.after(board)
     for ply, move in enumerate(map(chess.Move.from_uci, best.moves)):
         if ply >= _LOOK_AHEAD_PLIES and not later.is_capture(move):
             break
         later.push(move)
-    return abs(geo.lead(later, board.turn) - geo.lead(board, board.turn))
+    return geo.lead(later, board.turn) - geo.lead(board, board.turn)

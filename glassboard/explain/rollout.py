@@ -93,7 +93,7 @@ class _Walk:
                 calm.is_short_mate(best) and len(moves) + 2 * abs(best.mate or 0) <= 2 * plies + 1
             )
             may_stop = not (len(moves) < _LEAST_PLIES or mating or calm.is_interrupted(board, best))
-            limit = plies + (_OVERTIME_PLIES if calm.swing(board, best) >= 3 else 0)
+            limit = plies + (_OVERTIME_PLIES if abs(calm.swing(board, best)) >= 3 else 0)
             if may_stop and (len(moves) >= limit or calm.is_settled(board, best)):
                 break
             moves.append(self.choose(now, len(moves) if branching else None, nodes).move)
@@ -107,7 +107,10 @@ class _Walk:
             if rank and not (room and probability >= _SECOND_CHOICE.get(ply, 1)):
                 break
             human, better = _compare(game, move, nodes)
-            if better is None or _as_good(better.score, human.score):
+            if better is None or (
+                _as_good(better.score, human.score)
+                and not (ply == 0 and _misses_a_tactic(game.board(), better, human))
+            ):
                 chosen = chosen if rank else human
             elif room and ply is not None:
                 moves = self.extend(game, human, _SIDE_NODES, _SIDE_PLIES)
@@ -150,6 +153,12 @@ def _as_good(best: Score, human: Score) -> bool:
     if most is not None and got is not None:
         return most - got <= _AS_GOOD_CENTIPAWNS and scale.loss(best, human) <= _AS_GOOD_WIN_CHANCE
     return human >= best
+
+
+def _misses_a_tactic(board: chess.Board, best: Line, human: Line) -> bool:
+    """A reader wants to see a win of material, even where a quiet move scores nearly as well."""
+    won = calm.swing(board, best)
+    return best.score > human.score and won > max(0, calm.swing(board, human))
 
 
 def _side(ply: int, moves: list[str], line: Line, probability: float | None) -> SideLine:

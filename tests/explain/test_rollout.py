@@ -34,6 +34,11 @@ def test_a_quiet_position_takes_the_human_move_and_stops(shared):
     assert len(tree.main) <= 4
 
 
+def test_a_win_of_material_is_not_passed_over_for_a_nearly_equal_human_move(shared):
+    moves = "e4 e5 Nf3 Nc6 Bc4 d6 Nc3 Bg4 h3 Bh5"
+    assert rollout(continued(Game(), moves.split())).main[0] == "f3e5"
+
+
 def test_an_asked_move_leads_and_the_best_line_stands_beside_it():
     tree = rollout(continued(Game(), ["d4", "d5", "Qd3", "Nf6"]), "Qxh7")
     assert (tree.asked, tree.label, tree.main[0]) == (True, "blunder", "d3h7")
