@@ -15,8 +15,10 @@ export function listenToControls(root, link, board) {
   }
 
   async function act(name, args, output) {
+    output?.setAttribute("aria-busy", "true");
     const { ok, html, download } = await link.send(name, args);
-    for (const stale of root.querySelectorAll("output .problem")) stale.remove();
+    output?.removeAttribute("aria-busy");
+    for (const stale of root.querySelectorAll("output > p")) stale.remove();
     if (output && !ok) output.insertAdjacentHTML("afterbegin", html);
     else if (output) output.innerHTML = html;
     say(output ? "" : html);

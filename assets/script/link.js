@@ -15,10 +15,13 @@ export class Link {
     this.state = load();
     this.turn = 0;
     this.sent = null; // Actions that the server has not acknowledged.
-    this.waiting = loadUnsent().map((action) => ({ action, resolve() {} }));
+    this.waiting = loadUnsent().map((action) => ({ action, resolve() {}, restored: true }));
     gradio.onFrame((frame) => this.receive(frame));
     addEventListener("online", () => this.request());
-    addEventListener("pagehide", () => saveUnsent(this.unacknowledged.map(({ action }) => action)));
+    // An action is carried over one reload only, so that a second reload always clears a jam.
+    addEventListener("pagehide", () =>
+      saveUnsent(this.unacknowledged.filter(({ restored }) => !restored).map(({ action }) => action)),
+    );
     addEventListener("pageshow", ({ persisted }) => persisted && saveUnsent([]));
     saveUnsent([]);
   }
@@ -32,6 +35,7 @@ export class Link {
     return new Promise((resolve) => {
       this.waiting.push({ action: { name, args }, resolve });
       if (!this.sent) this.request();
+      else if (!this.sent.length) this.report("busy"); // It waits behind a poll.
     });
   }
 

@@ -25,7 +25,7 @@ export function start(root, gradio) {
       drawn.set(pane, html);
     }
     if (frame.board) board.set(frame.board);
-    for (const list of root.querySelectorAll("[data-follow]")) follow(list);
+    requestAnimationFrame(() => root.querySelectorAll("[data-follow]").forEach(follow));
   }
 
   // In a frame that grows with its content, as on a Space, 100vh is not the visitor's screen.
@@ -55,10 +55,11 @@ function paneOf(region, tab) {
   return pane;
 }
 
-// Scrolls a list, but never the page, when its current item or its length changes.
+// Scrolls a list, but never the page, when its current item or its size changes.
 function follow(list) {
-  if (!list.offsetParent || list.followed === list.dataset.follow) return;
-  list.followed = list.dataset.follow;
+  const layout = `${list.dataset.follow} ${list.clientHeight}`;
+  if (!list.offsetParent || list.followed === layout) return;
+  list.followed = layout;
   const item = list.querySelector("[aria-current]");
   if (item) list.scrollTop = item.offsetTop - list.clientHeight / 2;
   else list.scrollTop = "atStart" in list.dataset ? 0 : list.scrollHeight;

@@ -38,7 +38,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
     """Serve the page, the HTTP API and the MCP tools until interrupted. Models load meanwhile."""
     api.start()
     scripts = _scripts_address()
-    app = _build(scripts).queue(max_size=_QUEUE_SIZE, default_concurrency_limit=_REQUESTS_AT_ONCE)
+    app = build(scripts).queue(max_size=_QUEUE_SIZE, default_concurrency_limit=_REQUESTS_AT_ONCE)
     app.launch(
         server_name=host,
         server_port=port,
@@ -59,7 +59,8 @@ def serve(host: str | None = None, port: int | None = None) -> None:
     )
 
 
-def _build(scripts: str) -> gr.Blocks:
+def build(scripts: str) -> gr.Blocks:
+    """The app, whose page loads its scripts from the path `scripts`."""
     with gr.Blocks(title="Glassboard", analytics_enabled=False, fill_width=True) as app:
         page = gr.HTML(
             html_template=shell.skeleton(),
@@ -74,7 +75,8 @@ def _build(scripts: str) -> gr.Blocks:
             trigger_mode="multiple",
         )
         endpoints.register()
-        if settings().space_id:
+        # Gradio refuses to start with this button unless the Space has turned sign-in on.
+        if settings().space_id and settings().oauth_client_id:
             gr.LoginButton(size="sm", elem_id="sign-in")
     built: gr.Blocks = app
     return built

@@ -1,11 +1,12 @@
 """Answers one request of the page with a stream of frames. Each frame is the whole picture."""
 
+import json
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from glassboard import api
 from glassboard.web.html import el, join
@@ -27,6 +28,12 @@ _HEARTBEAT_SECONDS = 2.0
 class Action(BaseModel):
     name: str
     args: dict[str, Any] = {}
+
+    @field_validator("args")
+    @classmethod
+    def _encodable(cls, args: dict[str, Any]) -> Any:
+        """Half an emoji can be pasted, but could never be sent back."""
+        return json.loads(json.dumps(args, ensure_ascii=False).encode(errors="replace"))
 
 
 class Request(BaseModel):

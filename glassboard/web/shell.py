@@ -68,7 +68,7 @@ def navigation(titles: dict[str, str], current: str) -> Html:
         for name, title in titles.items()
     )
     return join(
-        el("h1", el("span.logo", data_piece="N"), el("span.wordmark", "Glassboard")),
+        el("h1", el("span.logo", data_piece="N"), "Glassboard"),
         el("nav", tabs, aria_label="Tabs"),
         el("details", el("summary.button.slim", "Help", data_keys="?"), _help()),
     )

@@ -18,8 +18,8 @@ from glassboard.errors import GlassboardError
 
 T = TypeVar("T")
 
-_KEPT_JOBS = 48
-_KEPT_DESKS = 200
+_KEPT_JOBS = 24
+_KEPT_DESKS = 128
 
 _log = logging.getLogger(__name__)
 

@@ -185,6 +185,14 @@ def test_a_game_saved_by_version_one_still_loads():
     assert "gone played 1… e5" in client.html and "40%" in client.html
 
 
+def test_half_a_character_in_a_pasted_game_does_not_jam_the_page(client):
+    client.desk.job = lambda *_, **__: Job()
+    client.act("show", tab="analyse")
+    client.act("load", text='[White "a\ud800"]\n\n1. e4 e5')
+    assert "a?" in client.html
+    assert not Page.load(client.state).unreadable
+
+
 def test_an_unexpected_error_is_not_shown_and_leaves_a_way_out(client, monkeypatch):
     monkeypatch.setattr(api, "writers", lambda _: 1 / 0)
     client.act("show", tab="explain")

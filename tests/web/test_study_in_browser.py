@@ -73,7 +73,7 @@ def test_a_file_is_picked_from_reviewed_and_varied(arrive):
     assert len(visitor.moves()) == 7
 
     visitor.press("Review the game")
-    visitor.press("Black's next blunder")
+    visitor.press("Black's next blunder of 1")
     expect(visitor.find("#review .verdict")).to_contain_text("3… Nf6?? Blunder")
     review = visitor.download("Annotated PGN")
     assert chess.pgn.NAG_BLUNDER in list(review.mainline())[5].nags

@@ -58,7 +58,8 @@ def inside(
         )
         for other, _ in thoughts.values()
     )
-    verdict = judgement(board, thought.move, api.Opinion(best, analysis.verdicts))
+    opinion = api.Opinion(best, analysis.verdicts)
+    verdict = judgement(board, thought.move, opinion) if model.verdict else None
     why = link("Why?", **action("send", tab="explain", move=thought.move))
     return card(
         "inside",

@@ -46,7 +46,7 @@ def findings(state: Analyse, visit: Visit, *, crowded: bool) -> Findings:
     # The lines of a narrower analysis stay on show until the wider one has its own.
     jobs = [job, desk.peek(key(quick)), desk.peek(key([]))]
     analysis = next((one.latest for one in jobs if one and one.latest), None)
-    waiting = [model for model in ready if model not in asked and model not in quick]
+    waiting = [model for model in ready if model not in asked and (crowded or model not in quick)]
     return Findings(analysis, job, waiting)
 
 

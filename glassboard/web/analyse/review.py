@@ -52,7 +52,11 @@ def _sides(state: Analyse, review: api.Review, go: Callable[[int], dict[str, Any
         target = next((ply for ply in plies if ply > state.game_ply), plies[0])
         name = f"{side.capitalize()}'s next {label}"
         return el(
-            f"button.move.{label}", str(len(plies)), title=name, aria_label=name, **go(target)
+            f"button.move.{label}",
+            str(len(plies)),
+            title=name,
+            aria_label=f"{name} of {len(plies)}",
+            **go(target),
         )
 
     def row(color: chess.Color) -> list[Content]:

@@ -12,6 +12,7 @@ from glassboard.game.record import Game
 from glassboard.web.tab import Download, Handover, SavedGame, TabState, Visit
 
 MAX_QUESTION = 500
+_MAX_TURNS = 20
 
 Rating = Annotated[int, Field(ge=1100, le=1900, multiple_of=100)]
 Question = Annotated[str, Field(max_length=MAX_QUESTION)]
@@ -29,7 +30,7 @@ class Explain(TabState):
     """The position on the board, counted from the root of `game`."""
     rating: Rating = 1500
     writer: str = "auto"
-    history: list[api.Exchange] = Field(default_factory=list)
+    history: list[api.Exchange] = Field(default_factory=list, max_length=_MAX_TURNS)
     """The language model's finished answers, so that none is paid for twice."""
     question: Question | None = None
     """A follow-up that has not been answered yet."""
@@ -97,6 +98,10 @@ class Explain(TabState):
     def on_ask(self, visit: Visit, text: Question) -> None:
         if not text.strip():
             raise InputError("Type a question first.")
+        if len(self.history) >= _MAX_TURNS:
+            raise InputError(
+                f"A conversation ends at {_MAX_TURNS} answers. Try a move to start anew."
+            )
         self.question = text.strip()
 
     def on_again(self, visit: Visit) -> None:

@@ -60,9 +60,7 @@ def draw(state: Explain, visit: Visit) -> View:
     board = state.path.until(state.ply).board()
     address = sharing.query("explain", state.game, len(state.game.moves), state.move)
     regions: dict[str, Content] = {
-        **table.study_frame(
-            state.game, board, chance, state.flipped, "Play a move to ask about it"
-        ),
+        **table.study_frame(state.game, board, chance, state.flipped, "Try a move"),
         "mind": [mind[0], branches, mind[1:], _elsewhere(state, board)],
         "game": [
             card("source-card", source_form("Explain")),

@@ -12,10 +12,17 @@ from glassboard.web.play.state import Play
 from glassboard.web.tab import Visit
 from glassboard.web.views.board import Arrow, steps_of
 from glassboard.web.views.candidates import candidate_arrows, candidate_table, judgement
-from glassboard.web.views.controls import action, card, failure, link, notes, waiting
-from glassboard.web.views.models import condition, name_of, provenance, statuses
+from glassboard.web.views.controls import action, card, failure, link, notes, tag, waiting
+from glassboard.web.views.models import (
+    condition,
+    miniature_tag,
+    name_of,
+    provenance,
+    short_state,
+    statuses,
+)
 from glassboard.web.views.moves import written
-from glassboard.web.views.numbers import for_white
+from glassboard.web.views.numbers import for_white, percent
 from glassboard.web.work import Job
 
 _WELCOME = (
@@ -48,6 +55,8 @@ def mind(play: Play, board: chess.Board, thinking: Job[api.Thought] | None, visi
         welcome = _WELCOME.format(name=name_of(play.model)) if play.hints else "Hints are hidden."
         title = f"Inside {name_of(play.model)}"
         found.cards.append(card("thought", el("p.soft", welcome), title=title))
+        if not match.game.moves:
+            found.cards.append(_line_up(play))
 
     own = (ply if models_turn or focus is None else focus) - 1
     if judging and own >= 0 and own not in match.thoughts:
@@ -57,6 +66,30 @@ def mind(play: Play, board: chess.Board, thinking: Job[api.Thought] | None, visi
         if opinion := visit.desk.job(("root", root.key), lambda: [api.opinion(root)]).latest:
             found.chances[0] = for_white(opinion.best.win_chance, board.turn)
     return found
+
+
+def _line_up(play: Play) -> Html:
+    """Before the first move: the models that the app is about, and how far each has loaded."""
+
+    def entry(status: api.ModelStatus) -> Html:
+        model, state = status.card, short_state(status)
+        if status.state == "downloading":
+            state = f"{state} {percent(status.progress or 0)}"
+        return el(
+            "button.contender",
+            el(
+                "span.card-head",
+                el("b", model.name),
+                tag(state) if state else miniature_tag(model.id),
+            ),
+            el("span.soft.small", status.reason or model.summary),
+            aria_pressed=str(model.id == play.model).lower(),
+            **action("set", opponent=model.id),
+        )
+
+    listed = [status for status in api.models() if status.card.uses_torch]
+    listed.sort(key=lambda status: status.state == "unavailable")
+    return card("line-up", el("div", map(entry, listed)), title="Opponents")
 
 
 def _choosing(

@@ -188,10 +188,12 @@ class Play(TabState):
     def on_download(self, visit: Visit) -> Download:
         """The game as PGN. Whatever shaped a model's move is a comment on it."""
         game = self._with_headers()
-        several = len({thought.model for thought in self.match.thoughts.values()}) > 1
+        # The tags alone do not say who moved after a change of opponent or of sides.
+        thoughts = self.match.thoughts.items()
+        several = len({(thought.model, index % 2) for index, thought in thoughts}) > 1
         comments = {
             index: export.Annotation(" ".join([f"{name_of(t.model)}."] * several + t.notes))
-            for index, t in self.match.thoughts.items()
+            for index, t in thoughts
         }
         return Download("glassboard-game.pgn", export.pgn(game, comments))
 

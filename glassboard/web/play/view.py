@@ -4,6 +4,7 @@ import chess
 
 from glassboard import api
 from glassboard.game import rules
+from glassboard.game.record import Game
 from glassboard.web.html import Content, Html, el
 from glassboard.web.play import jobs
 from glassboard.web.play.mind import mind
@@ -70,7 +71,11 @@ def draw(play: Play, visit: Visit) -> View:
         **table.seats(bars[chess.WHITE], bars[chess.BLACK], play.flipped),
         "gauge": table.gauge(chance, play.flipped) if play.hints else None,
         "tools": table.tools(),
-        "mind": [_ending(play, ending) if ending else None, found.cards, _onward(play)],
+        "mind": [
+            _ending(play, ending) if ending else None,
+            found.cards,
+            _onward() if match.game.key != Game().key else None,
+        ],
         "game": [_opponent(play), _score_sheet(play, ending), _new_game(play)],
         "spoken": table.announcement(board),
     }
@@ -159,7 +164,7 @@ def _ending(play: Play, ending: str) -> Html:
     )
 
 
-def _onward(play: Play) -> Html:
+def _onward() -> Html:
     return el(
         "div.buttons.even",
         button("Analyse position", **action("send", tab="analyse")),

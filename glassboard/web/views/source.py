@@ -48,10 +48,13 @@ def take_source(source: str | bytes, use: Callable[[Game], None]) -> Content:
     """Read `source` and `use` its first game. Gives what belongs under the box."""
     reading = read(source)
     use(reading.games[0])
-    remarks: Content = notes(reading.notes)
-    if len(reading.notes) > _NOTES_IN_VIEW:
-        remarks = fold("source-notes", f"{len(reading.notes)} notes on this file", remarks)
-    return [_picker(reading.games) if len(reading.games) > 1 else None, remarks]
+    count = len(reading.notes)
+    if len(reading.games) == 1 and count <= _NOTES_IN_VIEW:
+        return notes(reading.notes)
+    remarks = fold(
+        "source-notes", f"Notes: {count}", notes(reading.notes), opened=count <= _NOTES_IN_VIEW
+    )
+    return [_picker(reading.games) if len(reading.games) > 1 else None, remarks if count else None]
 
 
 def example_game(name: str) -> Game:
