@@ -6,7 +6,7 @@ alone, `{S}` its side and `{s}` its square; `{m}` is the move.
 
 Wordings = dict[str, list[str]]
 
-TUNED: Wordings = {
+FIRST: Wordings = {
     "stands": [
         "{S} has a {A} on {s}",
         "{S}'s {A} is on {s}",
@@ -94,7 +94,6 @@ TUNED: Wordings = {
     "move_pin": ["{m} pins {b} to {c}", "{S} pins {b} with {m}", "{m} creates a pin on {b}"],
     "move_skewer": ["{m} skewers {b} and {c}"],
 }
-"""The checker was changed until it read these."""
 
 SECOND: Wordings = {
     "stands": [
@@ -193,4 +192,94 @@ SECOND: Wordings = {
     "move_skewer": ["{m} sets up a skewer of {b} and {c}", "{S} plays {m}, skewering {b} and {c}"],
 }
 
-SETS = {"first": TUNED, "second": SECOND}
+HELD_OUT: Wordings = {
+    "stands": [
+        "{S} still has a {A} on {s}",
+        "{S}'s {A} is sitting on {s}",
+        "the {A} on {s} belongs to {S}",
+        "{S}'s {A} at {s} is doing a useful job",
+        "{S}'s {A} is located on {s}",
+    ],
+    "checked": ["{S} is now in check", "{a} is under attack", "{a} stands in check"],
+    "undefended": [
+        "{a} is currently unprotected",
+        "{a} is not protected at all",
+        "{S} must watch the undefended {A} on {s}",
+        "{a} lacks a defender",
+        "none of {S}'s pieces defends the {A} on {s}",
+    ],
+    "attack": [
+        "{a} is attacking {b}",
+        "{a} threatens {b} directly",
+        "{b} is now hit by {a}",
+        "{a} is active and attacks {b}",
+        "{a} bites on {b}",
+        "{b} faces an attack from {a}",
+        "{a} stands well, attacking {b}",
+    ],
+    "misses": ["{a} is no longer attacking {b}", "{b} is not under attack from {a}"],
+    "defend": [
+        "{a} is protecting {b}",
+        "{b} is well defended by {a}",
+        "{a} watches over {b}",
+        "{b} is supported by {a}",
+        "{a} has the job of defending {b}",
+        "{b} is safe because {a} guards it",
+    ],
+    "fork": [
+        "{a} forks both {b} and {c}",
+        "{a} is attacking {b} and {c} simultaneously",
+        "{a} has a fork on {b} and {c}",
+        "{a} attacks {b} and also {c}",
+    ],
+    "pin": [
+        "{a} is pinning {b} to {c}",
+        "{b} is pinned by {a} to {c}",
+        "{b} has been pinned by {a}",
+        "there is a pin on {b}",
+        "{a} pins {b}, with {c} behind it",
+    ],
+    "skewer": ["{a} skewers {b}, with {c} behind", "{b} and {c} are skewered by {a}"],
+    "move_stands": [
+        "{S} responds with {m}",
+        "{m} moves the {A} to {s}",
+        "{S} should consider {m}",
+        "{m}, bringing the {A} to {s}, is possible",
+        "{S} can bring the {A} to {s}",
+    ],
+    "move_takes": [
+        "{m} takes {b} off the board",
+        "{S} captures {b} ({m})",
+        "the move {m} captures {b}",
+        "{S} plays {m} to take {b}",
+        "{b} is captured with {m}",
+        "{m} chops off {b}",
+    ],
+    "move_checks": [
+        "{m} gives an immediate check",
+        "{m} arrives with check",
+        "{S} checks with {m}",
+        "{m} is a forcing move, giving check",
+        "{m} leaves the king in check",
+    ],
+    "move_mates": ["{m} delivers checkmate at once", "{m} is mate on the spot", "{m} gives mate"],
+    "move_attack": [
+        "{m} immediately attacks {b}",
+        "{m} creates a threat against {b}",
+        "the move {m} targets {b}",
+        "{S} has {m}, which hits {b}",
+        "{m} is useful, since it attacks {b}",
+        "{m} wins a tempo on {b}",
+    ],
+    "move_defend": ["{m} also protects {b}", "{m} is careful, defending {b}", "{m} secures {b}"],
+    "move_fork": [
+        "{m} lands a fork on {b} and {c}",
+        "{m} is a double attack on {b} and {c}",
+        "{m} hits both {b} and {c}",
+    ],
+    "move_pin": ["{m} pins {b} against {c}", "with {m}, {S} pins {b}"],
+    "move_skewer": ["{m} is a skewer of {b} and {c}", "{m} skewers {b} to {c}"],
+}
+"""The checker has never been changed to suit these. Once it is, write a new set."""
+
+SETS = {"tuned on": {kind: FIRST[kind] + SECOND[kind] for kind in FIRST}, "held out": HELD_OUT}

@@ -130,7 +130,7 @@ def test_text_is_bounded():
 
 def test_seeded_corruptions_are_caught_and_true_sentences_kept(shared):
     positions = briefs(shared / "data", 16, seed=0)
-    count, missed, dropped = checker.measure(positions, wordings.TUNED, seed=0)
+    count, missed, dropped = checker.measure(positions, wordings.FIRST, seed=0)
     assert count > 150
     assert len(missed) <= 0.05 * count
     assert len(dropped) <= 0.02 * count

@@ -50,14 +50,15 @@ def _motifs(game: Game, asked: _Arguments) -> str:
     moves = asked.moves or []
     board = board_tools.board_after(game, moves)
     found = board_tools.check_motif(game, moves, asked.motifs, asked.square)
-    if not (asked.motifs or asked.square):
+    # In a broad answer, a small model takes every harmless pattern for a tactic.
+    if not asked.square and len({finding.motif for finding in found}) > 1:
         found = [finding for finding in found if finding.matters]
     found.sort(key=lambda finding: not finding.matters)
     told = [
         facts.finding(board, finding) + ("." if finding.matters else " (wins nothing).")
         for finding in found[:_MOST_FINDINGS]
     ]
-    return " ".join(told) or "No such tactic here."
+    return " ".join(told) or "No tactic that matters."
 
 
 def _legal(game: Game, asked: _Arguments) -> str:
