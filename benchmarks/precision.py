@@ -4,10 +4,11 @@ python -m benchmarks.precision GAMES.pgn
 """
 
 import argparse
-import math
+import os
 import statistics
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import torch
 from peft import LoraConfig, get_peft_model
@@ -19,15 +20,18 @@ from glassboard.players import fidelity
 from glassboard.players.dagger import loader as dagger_loader
 from glassboard.players.dagger import trace
 from glassboard.players.laya import loader as laya_loader
-from glassboard.players.protocol import Clock, Options
 from glassboard.runtime import devices
 
 
 def laya(games: list[Game], folder: Path) -> None:
-    fast = laya_loader.load(folder, devices.accelerator())
-    print("Laya:", fidelity.compare(fast, laya_loader.load(folder, "cpu", exact=True), games))
-    finals = (list(fast.think(game, Clock(math.inf), Options(search=False)))[-1] for game in games)
-    chances = [candidate.win_chance or 0 for final in finals for candidate in final.candidates]
+    exact = laya_loader.load(folder, "cpu", exact=True)
+    for setting in ("bfloat16", "auto"):
+        with mock.patch.dict(os.environ, GLASSBOARD_PRECISION=setting):
+            fast = laya_loader.load(folder, devices.accelerator())
+        print(f"Laya, {setting}:", fidelity.compare(fast, exact, games), flush=True)
+    chances = [
+        c.win_chance or 0 for game in games for c in fidelity.instinct(exact, game).candidates
+    ]
     print(
         f"  Those win chances run from {min(chances):.2f} to {max(chances):.2f}, "
         f"with a standard deviation of {statistics.stdev(chances):.2f}."
@@ -43,7 +47,9 @@ def language_model(games: list[Game]) -> None:
         exact = dagger_loader.load(Path(adapter), base, "cpu", exact=True)
     boards = [game.board() for game in games]
     texts = [(trace.prompt(board), real_size.engine_trace(board)) for board in boards]
-    print("SmolLM2 along Stockfish's traces:", fidelity.compare_tokens(fast, exact, texts))
+    print(
+        "SmolLM2 along Stockfish's traces:", fidelity.compare_tokens(fast, exact, texts), flush=True
+    )
     print("SmolLM2 along its own text:", fidelity.compare(fast, exact, games[:2]))
 
 
@@ -52,5 +58,5 @@ if __name__ == "__main__":
     parser.add_argument("games", type=Path)
     pgn = parser.parse_args().games
     unseen = real_size.positions(pgn, 6, seed=2)
-    laya(unseen[:4], real_size.prepare(pgn) / "laya")
+    laya(unseen[:3], real_size.prepare(pgn) / "laya")
     language_model(unseen)

@@ -2,8 +2,8 @@
 
     python -m benchmarks.real_size GAMES.pgn
 
-Laya is the real ModernBERT-large under a head fitted to Stockfish, so that its scores spread as
-a trained model's do. The adapter, its base and LCM are random.
+Laya is the real ModernBERT-large under a scorer fitted to Stockfish, so that its scores spread
+widely. The adapter, its base and LCM are random.
 """
 
 import argparse
@@ -13,9 +13,7 @@ import random
 import shutil
 import subprocess
 import sys
-from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 import chess
 import psutil
@@ -23,7 +21,6 @@ import torch
 from huggingface_hub import snapshot_download
 from laya.common import DecisionModel
 from safetensors.torch import save_model
-from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks import checkpoints
@@ -114,59 +111,41 @@ def _lcm(folder: Path) -> None:
 def _laya(pgn: Path, folder: Path) -> None:
     source = hub_model("answerdotai/ModernBERT-large")
 
-    def decision_model() -> Any:
+    def decision_model() -> torch.nn.Module:
         torch.manual_seed(0)
         encoder = AutoModel.from_pretrained(source, dtype=torch.float32)
-        return DecisionModel(encoder).eval().requires_grad_(False)
+        return DecisionModel(encoder).eval().requires_grad_(False)  # type: ignore[no-any-return]
 
     network = Network(decision_model(), 512)
-    for frozen in (network.layers, network.head[0]):
-        precision.speed_up(frozen, precision.dtype_for(10**9, "cpu"), "cpu", 420)
-    last: Any = network.head[-1]
-    inputs: list[Any] = []
+    for layers in (network.layers, network.head):
+        precision.speed_up(layers, precision.dtype_for(10**9, "cpu"), "cpu", 420)
+    features: list[torch.Tensor] = []
+    network.scorer.register_forward_pre_hook(lambda _, inputs: features.append(inputs[0]))
     encoder = Encoder(source, checkpoints.LAYA_META["crit"], 512, 192)
     rng, chances = random.Random(0), []
-    with last.register_forward_pre_hook(lambda _, given: inputs.append(given)):
-        for game in positions(pgn, _FITTED_MOVES, seed=0):
-            board = game.board()
-            move = rng.choice(list(board.legal_moves))
-            chances.append(search(board, depth=6, among=[move.uci()])[0].win_chance)
-            asked = question.question(board, move, checkpoints.LAYA_META["ins_template"])
-            network([encoder.sequence(asked, encoder.tokens(question.state(board)))])
-    _fit(last, network.scorer, inputs, torch.tensor(chances))
+    for game in positions(pgn, _FITTED_MOVES, seed=0):
+        board = game.board()
+        move = rng.choice(list(board.legal_moves))
+        chances.append(search(board, depth=6, among=[move.uci()])[0].win_chance)
+        asked = question.question(board, move, checkpoints.LAYA_META["ins_template"])
+        network([encoder.sequence(asked, encoder.tokens(question.state(board)))])
 
     model = decision_model()
-    model.scorer, layer = network.scorer, model.head.layers[-1]
-    layer.norm1, layer.norm2 = last.attention_norm, last.mlp_norm
-    layer.self_attn.out_proj, layer.linear1, layer.linear2 = last.out, last.up, last.down
-    layer.self_attn.in_proj_weight.data = torch.cat([last.query.weight, last.key_value.weight])
-    layer.self_attn.in_proj_bias.data = torch.cat([last.query.bias, last.key_value.bias])
+    _fit(model.get_submodule("scorer"), torch.stack(features).clone(), torch.tensor(chances))
     checkpoints.write_laya(folder, model, AutoTokenizer.from_pretrained(source))
 
 
-def _fit(layer: nn.Module, scorer: nn.Module, inputs: list[Any], chances: torch.Tensor) -> None:
-    """Train the head's last layer and its scorer until the win chances spread widely."""
+def _fit(scorer: torch.nn.Module, features: torch.Tensor, chances: torch.Tensor) -> None:
+    """Train on (moves, 10 levels, width) marker features towards each move's win chance."""
     centres = torch.linspace(0.05, 0.95, 10)
     targets = (-(((chances[:, None] - centres) / 0.1) ** 2) / 2).softmax(-1)
-    trained = nn.ModuleList([layer, scorer]).requires_grad_()
-    optimiser = torch.optim.Adam(trained.parameters(), lr=3e-4, fused=True)
-    for epoch in range(1, 41):
-        scores = []
-        for batch in torch.randperm(len(inputs)).split(10):
-            hidden, runs, markers = zip(*(inputs[index] for index in batch), strict=True)
-            starts = accumulate(map(len, hidden), initial=0)
-            only = torch.cat([m + start for m, start in zip(markers, starts, strict=False)])
-            with torch.autocast("cpu", enabled=precision.bfloat16_is_fast()):
-                features = layer(torch.cat(hidden), [run for (run,) in runs], only)
-                logits = scorer(features).view(len(batch), -1).float()
-            optimiser.zero_grad()
-            nn.functional.cross_entropy(logits, targets[batch]).backward()
-            optimiser.step()
-            scores.append(logits.detach().softmax(-1) @ centres)
-        spread = float(torch.cat(scores).std())
-        print(f"Epoch {epoch}: the win chances' standard deviation is {spread:.2f}.", flush=True)
-        if spread > 0.22:
-            break
+    optimiser = torch.optim.Adam(scorer.requires_grad_().parameters(), lr=3e-4)
+    for _ in range(3000):
+        batch = torch.randint(len(features), (32,))
+        optimiser.zero_grad()
+        logits = scorer(features[batch])[..., 0]
+        torch.nn.functional.cross_entropy(logits, targets[batch]).backward()
+        optimiser.step()
 
 
 if __name__ == "__main__":

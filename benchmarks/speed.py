@@ -57,14 +57,15 @@ def laya(games: list[Game], weights: Path) -> Figures:
         ours += seconds
         scored.append(len(thought.candidates))
     rate, recipe_rate = len(lengths) / ours, (40 + narrow.board().legal_moves.count()) / theirs
-    bound = _weights_per_second(420) * 420 / _LAYA_MATRIX_WEIGHTS / statistics.mean(lengths)
+    dtype = torch.bfloat16 if any("bfloat16" in note for note in thought.notes) else torch.float32
+    bound = _weights_per_second(420, dtype) * 420 / _LAYA_MATRIX_WEIGHTS / statistics.mean(lengths)
     return {
         "moves a second": rate,
         "recipe's moves a second": recipe_rate,
         "ratio": rate / recipe_rate,
         "moves scored of 40": scored[0],
         "tokens a move": statistics.mean(lengths),
-        "share of the CPU's matrix bound": rate / bound,
+        f"share of the bound in {str(dtype).removeprefix('torch.')}": rate / bound,
     }
 
 
@@ -95,7 +96,7 @@ def dagger(games: list[Game], weights: Path) -> Figures:
         "tokens a pass": sum(tokens) / passes,
         "share of the CPU's memory bound": passes
         * _QWEN_WEIGHTS
-        / _weights_per_second(1)
+        / _weights_per_second(1, precision.dtype_for(10**9, "cpu"))
         / sum(ours),
     }
 
@@ -134,10 +135,9 @@ def _reciting(script: list[int]) -> Iterator[list[int]]:
         yield made
 
 
-def _weights_per_second(rows: int) -> float:
+def _weights_per_second(rows: int, dtype: torch.dtype) -> float:
     """The CPU's best rate through bare matrix products too large for its caches."""
     layers = nn.ModuleList(nn.Linear(1024, 6144, bias=False) for _ in range(32))
-    dtype = precision.dtype_for(10**9, "cpu")
     precision.speed_up(layers, dtype, "cpu", max(rows, 8))
     inputs = torch.randn(rows, 1024, dtype=dtype)
     best = min(_timed(lambda: [layer(inputs) for layer in layers])[0] for _ in range(5))

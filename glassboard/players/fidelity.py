@@ -24,21 +24,26 @@ POSITIONS = (
 def compare(fast: Player, exact: Player, games: Sequence[Game] = POSITIONS) -> CheckResult:
     """Two loads of one Laya or DAgger checkpoint, on `games`."""
     if isinstance(fast, DaggerPlayer) and isinstance(exact, DaggerPlayer):
-        traces = [(game, _instinct(fast, game).trace or "") for game in games]
+        traces = [(game, instinct(fast, game).trace or "") for game in games]
         return compare_tokens(fast, exact, [(trace.prompt(g.board()), t) for g, t in traces])
     errors = []
     for game in games:
-        wanted = {c.move: c.win_chance or 0.0 for c in _instinct(exact, game).candidates}
+        wanted = {c.move: c.win_chance or 0.0 for c in instinct(exact, game).candidates}
         errors += [
-            abs((c.win_chance or 0) - wanted[c.move]) for c in _instinct(fast, game).candidates
+            abs((c.win_chance or 0) - wanted[c.move]) for c in instinct(fast, game).candidates
         ]
     mean, worst = sum(errors) / len(errors), max(errors)
     return CheckResult(
         NAME,
-        mean <= MEAN_WIN_CHANCE_ERROR and worst <= WORST_WIN_CHANCE_ERROR,
+        win_chances_hold(errors),
         f"win chances differ by {100 * mean:.2f} points on average and {100 * worst:.2f} at worst, "
         f"over {len(errors)} moves",
     )
+
+
+def win_chances_hold(errors: list[float]) -> bool:
+    mean = sum(errors) / len(errors)
+    return mean <= MEAN_WIN_CHANCE_ERROR and max(errors) <= WORST_WIN_CHANCE_ERROR
 
 
 def compare_tokens(
@@ -55,6 +60,6 @@ def compare_tokens(
     return CheckResult(NAME, share >= SAME_NEXT_TOKEN, detail)
 
 
-def _instinct(player: Player, game: Game) -> Thought:
+def instinct(player: Player, game: Game) -> Thought:
     *_, last = player.think(game, Clock(math.inf), Options(search=False))
     return last

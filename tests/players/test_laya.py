@@ -5,11 +5,13 @@ import shutil
 
 import chess
 import pytest
+import torch
 
 from benchmarks.checkpoints import LAYA_META, random_boards
 from benchmarks.recipes import LayaRecipe
 from glassboard import ModelUnavailable, api
 from glassboard.game.record import Game
+from glassboard.players import fidelity, precision
 from glassboard.players.laya import loader, question
 from glassboard.players.laya.encoding import Encoder
 
@@ -100,3 +102,13 @@ def test_another_state_format_is_refused(stand_ins, tmp_path):
     edited_copy(stand_ins, tmp_path, "chess_meta.json", lambda t: t.update(state_format="grid"))
     with pytest.raises(ModelUnavailable, match="'grid'"):
         loader.load(tmp_path, "cpu")
+
+
+@pytest.mark.parametrize(("limit", "notes"), [(1.0, ["Computed in bfloat16."]), (1e-6, [])])
+def test_rounding_that_changes_the_answers_is_not_used(stand_ins, monkeypatch, limit, notes):
+    monkeypatch.setattr(precision, "dtype_for", lambda *_: torch.bfloat16)
+    monkeypatch.setattr(fidelity, "MEAN_WIN_CHANCE_ERROR", limit)
+    monkeypatch.setattr(fidelity, "WORST_WIN_CHANCE_ERROR", 10 * limit)
+    default, exact = (loader.load(stand_ins / "laya", "cpu", exact) for exact in (False, True))
+    assert fidelity.instinct(default, Game()).notes == notes
+    assert fidelity.compare(default, exact).ok

@@ -1,6 +1,7 @@
 """Loads a Laya chess checkpoint in its published layout."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ from glassboard.players import precision
 from glassboard.players.laya import question
 from glassboard.players.laya.encoding import Encoder
 from glassboard.players.laya.judge import Judge
-from glassboard.players.laya.network import Network
+from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS, Network
 from glassboard.players.laya.player import LayaPlayer
-
-_TYPICAL_BATCH_TOKENS = 420
+from glassboard.players.laya.rounding import lower_safely
+from glassboard.settings import settings
 
 
 def read_config(folder: Path) -> dict[str, Any]:
@@ -48,14 +49,18 @@ def load(folder: Path, device: str, exact: bool = False) -> LayaPlayer:
         raise ModelUnavailable("Its encoder is not a ModernBERT.")
     size = sum(parameter.numel() for parameter in model.parameters())
     network = Network(model, config["max_len"])
-    dtype = torch.float32 if exact else precision.dtype_for(size, device)
-    if dtype == torch.bfloat16 and device != "cpu":
-        dtype = torch.float16  # As its author runs it on a GPU.
     del model  # So that each float32 matrix is freed as it is replaced.
-    for layers in (network.layers, network.head):
-        precision.speed_up(layers, dtype, device, rows=_TYPICAL_BATCH_TOKENS)
-    encoder = Encoder(
-        folder / "tokenizer", config["crit"], config["max_len"], config["head_max_len"]
-    )
-    judge = Judge(network.to(device), encoder, config["ins_template"])
-    return LayaPlayer(judge, config["crit"], precision.notes_on(dtype))
+    limits = config["max_len"], config["head_max_len"]
+    encoder = Encoder(folder / "tokenizer", config["crit"], *limits)
+    new_judge = partial(Judge, network, encoder, config["ins_template"])
+
+    dtype = torch.float32 if exact else precision.dtype_for(size, device)
+    if dtype == torch.bfloat16 and device == "cpu" and settings().precision == "auto":
+        dtype = lower_safely(network, new_judge)
+    else:
+        if dtype == torch.bfloat16 and device != "cpu":
+            dtype = torch.float16  # As its author runs it on a GPU.
+        for layers in (network.layers, network.head):
+            precision.speed_up(layers, dtype, device, TYPICAL_BATCH_TOKENS)
+    network.to(device)
+    return LayaPlayer(new_judge(), config["crit"], precision.notes_on(dtype))

@@ -15,6 +15,8 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from glassboard.players.laya.encoding import Sequence
 
+TYPICAL_BATCH_TOKENS = 420
+
 Runs = list[tuple[int, int]]
 """The batch as runs of sequences of equal length: how many, and how long."""
 
