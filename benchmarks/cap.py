@@ -2,7 +2,7 @@
 
     python -m benchmarks.cap GAMES.pgn [--moves 12] [--models laya dagger]
 
-The visitor's moves are a weak Stockfish's. Hints are on, as they are by default.
+The visitor's moves are Stockfish's. Hints are on, as they are by default.
 """
 
 import argparse
@@ -23,7 +23,7 @@ def play(visitor: Visitor, model: str, most_moves: int) -> list[float]:
     visitor.face(model)
     board, times = chess.Board(), []
     while len(times) < most_moves and not outcome(board):
-        move = search(board, depth=2)[0].move
+        move = search(board, depth=8)[0].move
         board.push_uci(move)
         started = time.perf_counter()
         visitor.type_move(move)

@@ -2,7 +2,7 @@
 
     python -m benchmarks.load GAMES.pgn [--visitors 20] [--seconds 300]
 
-The visitors play the light models with hints on, pausing as people do. Beside them one visitor plays
+The visitors play the light models with hints on, pausing as people do. Beside them one plays
 real-size Laya, and one reviews a long game again and again.
 """
 

@@ -58,5 +58,5 @@ if __name__ == "__main__":
     parser.add_argument("games", type=Path)
     pgn = parser.parse_args().games
     unseen = real_size.positions(pgn, 6, seed=2)
-    laya(unseen[:3], real_size.prepare(pgn) / "laya")
+    laya(unseen[:2], real_size.prepare(pgn) / "laya")
     language_model(unseen)

@@ -1,6 +1,6 @@
 """Times `api.think` against each author's recipe, on real-size checkpoints and real positions.
 
-python -m benchmarks.speed GAMES.pgn [--only laya dagger light] [--json FILE]
+python -m benchmarks.speed GAMES.pgn [--only light dagger laya] [--json FILE]
 """
 
 import argparse
@@ -42,30 +42,37 @@ def laya(games: list[Game], weights: Path) -> Figures:
     """A 40-move position, which the cap must hold whole, then one that leaves time to search."""
     wide = next(game for game in games if game.board().legal_moves.count() == 40)
     narrow = next(game for game in games if 15 <= game.board().legal_moves.count() <= 20)
+    recipe = LayaRecipe(weights / "laya", devices.accelerator())
+    seconds = sum(_timed(partial(recipe.win_chances, game.board()))[0] for game in (wide, narrow))
+    recipe_rate = (40 + narrow.board().legal_moves.count()) / seconds
+    del recipe
+    figures = {"recipe: moves a second": recipe_rate}
+    for setting in ("auto", "bfloat16"):
+        with mock.patch.dict(os.environ, GLASSBOARD_PRECISION=setting):
+            ours = _laya_search(wide, narrow)
+        ours["ratio"] = ours["moves a second"] / recipe_rate
+        figures |= {f"{setting}: {name}": value for name, value in ours.items()}
+    return figures
+
+
+def _laya_search(wide: Game, narrow: Game) -> Figures:
     lengths: list[int] = []
 
     def counted(network: Network, batch: list[Any], forward: Any = Network.forward) -> Any:
         lengths.extend(len(sequence.ids) for sequence in batch)
         return forward(network, batch)
 
-    recipe = LayaRecipe(weights / "laya", devices.accelerator())
-    ours, theirs, scored = 0.0, 0.0, []
-    for game in (wide, narrow):
-        theirs += _timed(partial(recipe.win_chances, game.board()))[0]
-        with mock.patch.object(Network, "forward", counted):
-            seconds, thought = _timed(partial(api.think, game, "laya"))
-        ours += seconds
-        scored.append(len(thought.candidates))
-    rate, recipe_rate = len(lengths) / ours, (40 + narrow.board().legal_moves.count()) / theirs
-    dtype = torch.bfloat16 if any("bfloat16" in note for note in thought.notes) else torch.float32
-    bound = _weights_per_second(420, dtype) * 420 / _LAYA_MATRIX_WEIGHTS / statistics.mean(lengths)
+    api.think("1. h3 h6", "laya", seconds=1)
+    with mock.patch.object(Network, "forward", counted):
+        seconds, thoughts = _timed(lambda: [api.think(game, "laya") for game in (wide, narrow)])
+    rounded = any("bfloat16" in note for note in thoughts[0].notes)
+    dtype = torch.bfloat16 if rounded else torch.float32
+    tokens_bound = 420 * _weights_per_second(420, dtype) / _LAYA_MATRIX_WEIGHTS
     return {
-        "moves a second": rate,
-        "recipe's moves a second": recipe_rate,
-        "ratio": rate / recipe_rate,
-        "moves scored of 40": scored[0],
+        "moves a second": len(lengths) / seconds,
+        "moves scored of 40": len(thoughts[0].candidates),
         "tokens a move": statistics.mean(lengths),
-        f"share of the bound in {str(dtype).removeprefix('torch.')}": rate / bound,
+        f"share of the bound in {dtype}": sum(lengths) / seconds / tokens_bound,
     }
 
 
@@ -150,8 +157,14 @@ def _timed(work: Callable[[], T]) -> tuple[float, T]:
     return time.perf_counter() - started, result
 
 
+def _show(part: str, figures: Figures) -> None:
+    print(
+        part, *(f"  {name:50}{value:8.2f}" for name, value in figures.items()), sep="\n", flush=True
+    )
+
+
 def main() -> None:
-    parts = {"laya": laya, "dagger": dagger, "light": light}
+    parts = {"light": light, "dagger": dagger, "laya": laya}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=Path)
     parser.add_argument("--only", nargs="*", choices=parts, default=list(parts))
@@ -162,11 +175,10 @@ def main() -> None:
     os.environ["GLASSBOARD_WEIGHTS"] = str(weights)
     games = real_size.positions(arguments.games, 400, seed=1)
     results = {"memory": memory()}
-    results |= {name: parts[name](games, weights) for name in arguments.only}
-    for part, figures in results.items():
-        print(part)
-        for name, value in figures.items():
-            print(f"  {name:40}{value:8.2f}")
+    _show("memory", results["memory"])
+    for name in arguments.only:
+        results[name] = parts[name](games, weights)
+        _show(name, results[name])
     arguments.json.write_text(json.dumps(results, indent=2))
 
 
