@@ -5,7 +5,7 @@ from dataclasses import replace
 from training import command
 from training.lcm.__main__ import ORDER_SHARE, recipe
 
-_STEPS = 800
+_STEPS = 500
 
 
 def compare(run: command.Run) -> None:

@@ -59,7 +59,7 @@ class Stages:
         for step in range(done, steps):
             with mixed_precision():
                 parts = losses(random.Random(f"{path.name} {step}"))
-            torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+            torch.stack(list(parts.values())).sum().backward()
             nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
             for optimiser in optimisers:
                 optimiser.param_groups[0]["lr"] = rate * _schedule(step, steps)

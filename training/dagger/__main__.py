@@ -27,21 +27,21 @@ def recipe(run: command.Run) -> None:
     student = Student()
 
     losses = partial(student.pretraining_losses, positions)
-    stages.train("Pretraining", student, losses, steps=run.scaled(3000), rate=0.004)
-    corpus = _corpus(rng.choices(positions, k=run.scaled(40_000)), stages)
+    stages.train("Pretraining", student, losses, steps=run.scaled(1600), rate=0.004)
+    corpus = _corpus(rng.choices(positions, k=run.scaled(24_000)), stages)
     losses = partial(student.trace_losses, corpus)
-    stages.train("Traces", student, losses, steps=run.scaled(1500), rate=0.002)
+    stages.train("Traces", student, losses, steps=run.scaled(900), rate=0.002)
     student.save_base(run.out / "base")
 
     student.add_adapter()
     for number in range(ROUNDS + 1):
         if number:
             title = f"Round {number}"
-            roots = rng.choices(positions, k=run.scaled(2000))
+            roots = rng.choices(positions, k=run.scaled(1000))
             job = partial(rounds.corrections, student, roots)
             corpus += store.gather(f"{title} play", {stages.next(f"{title} play"): job})
             losses = partial(student.trace_losses, corpus)
-            stages.train(title, student, losses, steps=run.scaled(150), rate=0.0005)
+            stages.train(title, student, losses, steps=run.scaled(80), rate=0.0005)
         if problems:
             print(f"After {number} rounds, on {len(corpus):,} traces:", end=" ")
             print(rounds.report(student, problems), flush=True)

@@ -89,7 +89,7 @@ class Student(nn.Module):
     @torch.no_grad()
     def write(self, positions: Sequence[Position]) -> dict[Position, str]:
         """Each position's trace, decoded greedily."""
-        written = {}
+        written: dict[Position, str] = {}
         ordered = sorted(positions, key=lambda position: position.piece_count)
         for _, group in groupby(ordered, key=lambda position: position.piece_count):
             batch = list(group)

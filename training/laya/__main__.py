@@ -12,7 +12,7 @@ from glassboard.players.thought import Thought
 from training import card, command, labels
 from training.exam import Problem
 from training.laya import network, tokenizer
-from training.laya.finetune import Questions
+from training.laya.finetune import Questions, with_more_tactics
 from training.laya.pretrain import Pretraining
 from training.moves import MOVES
 
@@ -28,7 +28,10 @@ def recipe(run: command.Run) -> None:
 
     tokenizer.build().save_pretrained(run.out / "tokenizer")
     losses = partial(Questions(positions, run.out / "tokenizer").losses, model)
-    stages.train("Questions", model, losses, steps=run.scaled(3000), rate=0.001)
+    stages.train("Questions", model, losses, steps=run.scaled(2500), rate=0.0015)
+
+    losses = partial(Questions(with_more_tactics(positions), run.out / "tokenizer").losses, model)
+    stages.train("Tactics", model, losses, steps=run.scaled(900), rate=0.001)
 
     network.save(model, run.out)
     card.write(run, Path(__file__).with_name("card.toml"), _figures)

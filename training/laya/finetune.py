@@ -17,6 +17,7 @@ from training.laya import loss, network
 from training.laya.pretrain import some_moves
 from training.loop import DEVICE, Losses
 from training.moves import MOVES
+from training.teacher import MATE
 
 _MOVES_PER_POSITION = 6
 _TOKENS_PER_BATCH = 4000
@@ -52,6 +53,13 @@ class Questions:
         return loss.losses(
             logits.unflatten(0, wanted.shape), wanted, torch.ones_like(wanted).bool()
         )
+
+
+def with_more_tactics(positions: Sequence[Position]) -> list[Position]:
+    """Mates and large wins of material are too rare for their size to be learnt, so repeat them."""
+    mates = [p for p in positions if p.scores[0] == MATE - 10]
+    wins = [p for p in positions if len(p.scores) > 10 and p.scores[0] - p.scores[1] > 400]
+    return [*positions, *10 * mates, *4 * wins]
 
 
 def _length(position: Position) -> int:

@@ -13,7 +13,7 @@ from training.lcm.student import Student
 ORDER_SHARE = 0.7
 
 
-def recipe(run: command.Run, order_share: float = ORDER_SHARE, steps: int = 4000) -> None:
+def recipe(run: command.Run, order_share: float = ORDER_SHARE, steps: int = 3500) -> None:
     games = run.labelled()
     stages = run.stages("lcm", order_share)
     student = Student(games, order_share)
