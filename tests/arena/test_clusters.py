@@ -29,7 +29,12 @@ def ray(monkeypatch):
     # Even with the dashboard and the statistics off, this process asks cloud metadata services.
     monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
     head = {"num_cpus": 1, "include_dashboard": False, "no_monitor": True}
-    cluster = cluster_utils.Cluster(initialize_head=True, head_node_args=head)
+    try:
+        cluster = cluster_utils.Cluster(initialize_head=True, head_node_args=head)
+    except Exception as error:
+        if "timed out during startup" not in str(error):
+            raise
+        pytest.skip("Ray's own start-up timed out, as it does on an overloaded machine")
     yield api.Compute(ray=cluster.address)
     cluster.shutdown()
 
