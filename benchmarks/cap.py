@@ -2,15 +2,18 @@
 
     python -m benchmarks.cap GAMES.pgn [--moves 12] [--models laya dagger]
 
-The visitor's moves are Stockfish's. Hints are on, as they are by default.
+The visitor's moves are Stockfish's. Hints are on, as they are by default. Last come two analyses
+by every model at once, over HTTP.
 """
 
 import argparse
+import json
 import statistics
 import time
 from pathlib import Path
 
 import chess
+from gradio_client import Client
 
 from benchmarks import real_size
 from benchmarks.browser import LAPTOP, Server, Visitor, chromium
@@ -57,6 +60,12 @@ def main() -> None:
                 visitor = Visitor(context.new_page())
                 visitor.open(server.url)
                 play(visitor, model, arguments.moves)
+        client, models = Client(server.url, verbose=False), ["lcm", "laya", "dagger", "maia-1500"]
+        for game in real_size.positions(arguments.games, 2, seed=3):
+            started = time.perf_counter()
+            reply = client.predict(source=" ".join(game.moves), models=models, api_name="/analyse")
+            answered = sum(bool(model["thought"]) for model in json.loads(reply)["models"])
+            print(f"Analysis: {answered} of 4 models in {time.perf_counter() - started:.2f} s")
 
 
 if __name__ == "__main__":

@@ -7,23 +7,19 @@ real-size Laya, and one reviews a long game again and again.
 """
 
 import argparse
-import json
 import random
 import statistics
 import time
-import uuid
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import httpx2
 import psutil
-from gradio_client.utils import apply_diff
 
 from benchmarks import real_size
 from benchmarks.browser import Server
+from benchmarks.client import Page
 from glassboard.game import export
 from glassboard.game.read import read
 from glassboard.game.record import Game
@@ -37,41 +33,6 @@ LIGHT: list[dict[str, Any]] = [
     {"opponent": "laya-mini", "seconds": 0},
 ]
 PAUSE_SECONDS = (3.0, 9.0)
-
-
-class Page:
-    """One visitor's page without its browser: it holds the state and follows the frames."""
-
-    def __init__(self, url: str) -> None:
-        self.http = httpx2.Client(base_url=f"{url}gradio_api", timeout=120)
-        self._session, self._turn = uuid.uuid4().hex, 0
-        self._state: str | None = None
-
-    @property
-    def moves(self) -> list[str]:
-        play = json.loads(self._state or "")["tabs"]["play"]
-        return list(play.get("match", {}).get("game", {}).get("moves", []))
-
-    def act(self, name: str, **arguments: object) -> Iterator[dict[str, Any]]:
-        self._turn += 1
-        actions = [{"name": name, "args": arguments}]
-        request = {"turn": self._turn, "state": self._state, "actions": actions}
-        body = {"data": [], "event_data": request, "fn_index": 0, "session_hash": self._session}
-        self.http.post("/queue/join", json=body).raise_for_status()
-        frame = None
-        with self.http.stream("GET", f"/queue/data?session_hash={self._session}") as events:
-            for line in filter(None, events.iter_lines()):
-                message = json.loads(line.removeprefix("data:"))
-                if message["msg"] == "process_generating":
-                    (data,) = message["output"]["data"]
-                    frame = data if frame is None else apply_diff(frame, data)
-                    if "state" in frame:
-                        self._state = frame["state"]
-                        yield frame
-
-    def settle(self, name: str, **arguments: object) -> dict[str, Any]:
-        *_, last = self.act(name, **arguments)
-        return last
 
 
 class Run:
