@@ -11,6 +11,7 @@ _MEANINGS = (
     "The small figures are 95% intervals: where two overlap much, the order is not settled. "
     "Ratings are on Stockfish's UCI_Elo scale, which is not Lichess's or FIDE's. "
     "The authors' figures below come from other positions, so they compare only roughly. "
+    "For a model that reads moves, “illegal moves” is the probability that it gives them. "
     "A dash means that the model has no such number, or that it was not measured."
 )
 _MARGIN = 150
