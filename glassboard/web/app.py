@@ -1,6 +1,7 @@
 """The Gradio app: one HTML component, one queued event that drives it, and the API's endpoints."""
 
 import hashlib
+import signal
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -36,6 +37,8 @@ import(new URL("SCRIPTS/main.js", document.baseURI)).then(({ start }) =>
 
 def serve(host: str | None = None, port: int | None = None) -> None:
     """Serve the page, the HTTP API and the MCP tools until interrupted. Models load meanwhile."""
+    # Ending as Ctrl-C does runs the exit handlers, which stop Stockfish and the GPU workers.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     api.start()
     scripts = _scripts_address()
     app = build(scripts).queue(max_size=_QUEUE_SIZE, default_concurrency_limit=_REQUESTS_AT_ONCE)

@@ -11,6 +11,7 @@ from typing import Annotated, Generic, TypeVar
 import chess
 from pydantic import AfterValidator, Base64Bytes, BaseModel, ConfigDict, Field, Json
 
+from glassboard.errors import InputError
 from glassboard.game.read import checked_game
 from glassboard.game.record import Game
 from glassboard.web.html import Content
@@ -71,10 +72,10 @@ class TabState(Saved):
 
     def hand_over(self) -> Handover:
         """The game on the board."""
-        raise NotImplementedError
+        raise InputError("This tab has no board.")
 
     def receive(self, handover: Handover) -> None:
-        raise NotImplementedError
+        raise InputError("That tab has no board to put a game on.")
 
     def change(self, **values: object) -> None:
         """Set the fields for which a value is given."""

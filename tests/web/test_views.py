@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from glassboard import api
 from glassboard.game.record import Game
 from glassboard.paths import ASSETS
+from glassboard.web.analyse.inside import inside
+from glassboard.web.analyse.state import Analyse
 from glassboard.web.explain.state import Explain
 from glassboard.web.explain.tree import ahead
 from glassboard.web.html import el, join
@@ -86,6 +88,22 @@ def test_arrows_thin_as_moves_get_worse_and_vanish_twenty_points_behind():
     first, second, engine = candidate_arrows(thought, "c2c4")
     assert first["weight"] > second["weight"]
     assert [arrow["label"] for arrow in (first, second, engine)] == ["1", "2", "S"]
+
+
+def test_an_audited_line_strikes_out_its_first_illegal_move():
+    board, best = chess.Board(), api.Line("e2e4", ["e2e4"], 0.55, 50, None, 12)
+    verdict = api.Verdict(best, 0.0, None)
+    words = ["e2e4", "e7e5", "e4e5", "<b>"]
+    entry = api.AuditedEntry("e2e4", "+0.3", words, words[:2], "e4e5", verdict)
+    audit = api.Audit([entry], "e2e4", True, True, True, verdict, "e2e4", "It commits to e4.")
+    thought = api.Thought("e2e4", [api.Candidate("e2e4")], trace="e2e4", model="dagger")
+    model = api.ModelAnalysis("dagger", "DAgger adapter", thought, verdict=verdict, audit=audit)
+    analysis = api.Analysis(
+        board.fen(), stockfish=[best], models=[model], verdicts={"e2e4": verdict}
+    )
+    card, _ = inside(Analyse(), board, analysis)
+    assert "1. e4 e5 e4e5 <b>+0.355%" in Parsed(card).text
+    assert '<span class="illegal" title="Not a legal move">e4e5</span>' in card
 
 
 def test_the_bar_in_explain_ignores_a_side_line_until_it_is_entered():
