@@ -24,7 +24,8 @@ from glassboard.game.rules import outcome
 def play(visitor: Visitor, model: str, most_moves: int) -> list[float]:
     """Seconds from pressing Enter to seeing the reply, for each move until the game ends."""
     visitor.face(model)
-    board, times = chess.Board(), []
+    board = chess.Board()
+    times: list[float] = []
     while len(times) < most_moves and not outcome(board):
         move = search(board, depth=8)[0].move
         board.push_uci(move)

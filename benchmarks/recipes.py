@@ -28,7 +28,7 @@ class LayaRecipe:
 
     def sequence(self, board: chess.Board, move: chess.Move, **limits: int) -> Any:
         """One question's token ids and marker places."""
-        config = self._config | limits
+        config: dict[str, Any] = {**self._config, **limits}
         words = question.question(board, move, config["ins_template"])
         asked = {"t": "score", "ins": words, "crit": config["crit"]}
         state = json.loads(question.state(board))

@@ -7,7 +7,7 @@ one runs whatever task it is handed. Off ZeroGPU the task simply runs in place.
 import logging
 import math
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import spaces
 
@@ -38,7 +38,8 @@ def stream(task: Callable[[], Iterator[T]], seconds: float) -> Generator[T, None
         raise GpuRefused(_reason(error)) from error
 
 
-@spaces.GPU(duration=lambda task, seconds: math.ceil(seconds))  # type: ignore[untyped-decorator]
+# mypy takes the repository's `spaces/` folder for the package.
+@cast(Any, spaces).GPU(duration=lambda task, seconds: math.ceil(seconds))  # type: ignore[untyped-decorator]
 def _on_gpu(task: Callable[[], Iterator[Any]], seconds: float) -> Iterator[Any]:
     yield from task()
 

@@ -34,7 +34,7 @@ def _base_model(folder: Path, device: str, exact: bool) -> Any:
     with torch.device("meta"):
         outline = AutoModelForCausalLM.from_config(config)
     dtype = torch.float32 if exact else precision.dtype_for(outline.num_parameters(), device)
-    weights = {}
+    weights: dict[str, torch.Tensor] = {}
     for shard in folder.glob("model*.safetensors"):
         weights |= load_file(shard, backend="pread")
     model, report = type(outline).from_pretrained(
