@@ -1,5 +1,6 @@
 """Train a Laya decision model on the win chance of every legal move."""
 
+import copy
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -30,8 +31,11 @@ def recipe(run: command.Run) -> None:
     losses = partial(Questions(positions, run.out / "tokenizer").losses, model)
     stages.train("Questions", model, losses, steps=run.scaled(2500), rate=0.0015)
 
+    # Tactics mend the win chances of rare moves at some cost to quiet ones, so go halfway back.
+    before = copy.deepcopy(model.state_dict())
     losses = partial(Questions(with_more_tactics(positions), run.out / "tokenizer").losses, model)
     stages.train("Tactics", model, losses, steps=run.scaled(900), rate=0.001)
+    model.load_state_dict({k: w.lerp(before[k], 0.5) for k, w in model.state_dict().items()})
 
     network.save(model, run.out)
     card.write(run, Path(__file__).with_name("card.toml"), _figures)
