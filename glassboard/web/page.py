@@ -138,4 +138,4 @@ def _known(tab: str) -> str:
 @cache
 def _checked(action: Callable[..., Content | Download]) -> Callable[..., Content | Download]:
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
-    return validate_call(action, config=config)
+    return validate_call(config=config)(action)

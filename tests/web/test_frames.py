@@ -25,7 +25,8 @@ def scripted(monkeypatch):
         release, closed = threading.Event(), threading.Event()
 
         def __init__(self, game, model, **options):
-            self.thought = api.Thought(next(iter(game.board().legal_moves)).uci(), model=model)
+            move = next(iter(game.board().legal_moves)).uci()
+            self.thought = api.Thought(move, [api.Candidate(move, 1.0)], model=model)
             self.seen.append((game.moves, TOKEN.get(None)))
 
         def __iter__(self):
@@ -109,6 +110,12 @@ def test_the_reply_does_not_wait_for_hints(scripted, monkeypatch):
     frame = until(client.stream("move", text="e4"), lambda _: len(moves(client)) == 2)
     assert frame["busy"] and frame["board"]["moves"]
     stuck.set()
+
+
+def test_stockfish_s_figures_appear_while_the_model_is_still_thinking(scripted):
+    client = facing_stockfish(hints=True)
+    until(client.stream("move", text="e4"), lambda _: "bar engine" in client.html)
+    assert "is thinking" in client.html and moves(client) == ["e2e4"]
 
 
 def test_a_model_s_failure_keeps_the_game_and_can_be_retried(scripted, monkeypatch):

@@ -117,7 +117,7 @@ def _choosing(
             title=title,
         )
     opinion = jobs.live_opinion(play.match.game, visit).latest if judging else None
-    found.arrows = candidate_arrows(thought, opinion and opinion.best.move)
+    found.arrows = candidate_arrows(thought, opinion.best.move if opinion else None)
     return card("thought", _workings(board, thought, opinion), notes(thought.notes), title=title)
 
 
@@ -129,7 +129,7 @@ def _chosen(play: Play, index: int, judging: bool, visit: Visit, found: Mind) ->
         opinion, verdict = _verdict(play, index, visit, found) if judging else (None, None)
         if not opinion and (live := visit.desk.peek(("every move", before.key))):
             opinion = live.latest
-        found.arrows = candidate_arrows(thought, opinion and opinion.best.move)
+        found.arrows = candidate_arrows(thought, opinion.best.move if opinion else None)
         body = [_workings(board, thought, opinion), verdict]
     title = f"{name_of(thought.model)} played {written(steps_of(play.match.game)[index])}"
     return card("thought", body, notes(thought.notes), title=title, aside=provenance(thought))

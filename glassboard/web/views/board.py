@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 import chess
 
@@ -174,7 +174,7 @@ def tools(prompt: str = "Type a move") -> Html:
         data_keys="m",
     )
 
-    def tool(name: str, label: str, keys: str, **does: str | int | None) -> Html:
+    def tool(name: str, label: str, keys: str, **does: Any) -> Html:
         return button(icon(name), title=label, aria_label=label, data_keys=keys, **does)
 
     far = 100_000

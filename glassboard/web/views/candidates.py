@@ -60,7 +60,14 @@ def candidate_table(board: chess.Board, thought: api.Thought, opinion: api.Opini
         star = el("span.by-engine", " ★", title="Stockfish's choice") if best else None
         return el(
             "tr",
-            el("th", rank, san(board, move), glyph(verdict and verdict.label), star, scope="row"),
+            el(
+                "th",
+                rank,
+                san(board, move),
+                glyph(verdict.label if verdict else None),
+                star,
+                scope="row",
+            ),
             el("td", own),
             el("td.figure.small", "" if visits is None else f"{visits:,}") if searched else None,
             el("td", engine_bar(verdict.line) if verdict else bar(0, "…", "soft")),
