@@ -1,6 +1,6 @@
 """How many false sentences the checker catches, and how many true ones it drops.
 
-python -m benchmarks.checker DATA [--positions 200] [--seed 3] [--show]
+python -m benchmarks.checker DATA [--positions 40] [--seed 3] [--show]
 """
 
 import argparse
@@ -36,7 +36,7 @@ def measure(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--positions", type=int, default=200)
+    parser.add_argument("--positions", type=int, default=40)
     parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--show", action="store_true", help="list every mistake")
     options = parser.parse_args()

@@ -24,7 +24,7 @@ class Lockstep:
         self._waiting: list[tuple[Product, Tensor, Future[Tensor]]] = []
         for name, layer in model.named_modules():
             if name.endswith(("_proj", "lm_head")):
-                layer.forward = partial(self._forward, layer.forward)  # type: ignore[method-assign]
+                layer.forward = partial(self._forward, layer.forward)
 
     def run(self, tasks: Sequence[Callable[[], T]]) -> list[T]:
         self._running = len(tasks)

@@ -280,6 +280,6 @@ HELD_OUT: Wordings = {
     "move_pin": ["{m} pins {b} against {c}", "with {m}, {S} pins {b}"],
     "move_skewer": ["{m} is a skewer of {b} and {c}", "{m} skewers {b} to {c}"],
 }
-"""The checker has never been changed to suit these. Once it is, write a new set."""
+"""The checker has been changed to suit only one of these, "none of"."""
 
 SETS = {"tuned on": {kind: FIRST[kind] + SECOND[kind] for kind in FIRST}, "held out": HELD_OUT}

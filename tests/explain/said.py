@@ -51,9 +51,11 @@ TRUE = {
         The bishop on e7 is pinned by the rook on e1.
         The bishop on e7 cannot move because it is pinned to the king.
         Black's rook on a7 is undefended.
+        None of Black's pieces defends the rook on a7.
         White's queen on b3 attacks the pawn on f7, which is defended by the king.
         White wins the queen after Rxe7+ Qxe7 Re1.
         Rxe7+ wins material.
+        Rxe7+ forces Black to respond by taking the rook.
         After Rxe7+ Qxe7, Re1 pins the queen, while Kxe7 runs into Qe3+.
         Black must recapture with the queen or the king.
         After Rxe7+ Kxe7 Qe3+ Kf8, the queen takes the rook on a7.
@@ -66,6 +68,10 @@ TRUE = {
         White is down a pawn.
         A pinned piece cannot capture the queen.
         The e4 square is empty.
+        Nd4 does not create a discovered check, double check, or a skewer.
+        The knight can move to d4, e5, or g5.
+        Rxe7+ forces Black to either capture the rook or lose.
+        Rxe7+ leaves the rook vulnerable to capture.
         White would like to put a knight on f5.
         White plays e1e7, taking a bishop.
         The knight on f3 covers e5 and d4.
@@ -126,6 +132,7 @@ FALSE = {
     ARTICLE: """
         Rxe7# ends the game.
         Rxe7+ is checkmate.
+        After Rxe7+ the black queen is in check.
         Rxe7+ captures the knight.
         Rxe7+ forks the king and the queen.
         Black plays Rxe7+.
@@ -159,6 +166,8 @@ FALSE = {
         White's bishop is active.
         Nd4 forces the king to move.
         The king is on g8.
+        The knight can move to d4, d5, or g5.
+        Rxe7+ is an exchange of a knight for a pawn.
     """,
     PINNED: """
         Black can play Nxd4.
@@ -181,6 +190,7 @@ FALSE = {
     """,
     BLUNDER: """
         Qxh7 wins a rook.
+        After Qxh7 Rxh7, White has won a piece.
         Qxh7 loses a rook.
         After Qxh7 Rxh7, White is better.
         After Qxh7, the bishop takes the queen.

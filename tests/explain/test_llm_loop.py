@@ -135,12 +135,24 @@ def test_a_false_sentence_is_mended_in_its_place_and_never_shown(server):
 
 @pytest.mark.parametrize(
     "mend",
-    [says("1) Re8+ captures the knight."), says("1) SKIP"), says(f"1) {TRUE}"), (429, [])],
-    ids=["false again", "skipped", "a repeat", "refused"],
+    [
+        says("1) Re8+ captures the knight."),
+        says("1) SKIP"),
+        says(f"1) {TRUE}"),
+        says('1) "captures the queen" is not what Re8+ does.'),
+        (429, []),
+    ],
+    ids=["false again", "skipped", "a repeat", "an echo", "refused"],
 )
 def test_there_is_one_chance_to_mend(server, mend):
     answer = ask(server, says(f"{TRUE} {FALSE}"), mend)
     assert (answer.text, answer.mended, answer.dropped, len(server.requests)) == (TRUE, 0, 1, 2)
+
+
+def test_what_leans_on_a_dropped_sentence_goes_with_it(server):
+    reply = f"The tool found a mate. {FALSE} This decides the game. {ALSO_TRUE}"
+    answer = ask(server, says(reply), says("1) SKIP"))
+    assert (answer.text, answer.dropped) == (ALSO_TRUE, 2)
 
 
 def test_a_reply_that_is_all_false_leaves_the_rules(server):

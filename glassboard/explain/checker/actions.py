@@ -24,8 +24,8 @@ def capture(clause: Clause) -> None:
     if clause.peek(1).kind == "on" and clause.peek(2).kind == "square":
         clause.at += 2
         to = clause.mention().within
-    if clause.peek(1).text == "from":
-        return  # "removes the rook from danger"
+    if clause.peek(1).text == "from" or clause.token(first - 2).text == "vulnerable":
+        return  # "removes the rook from danger", "vulnerable to capture"
     if not victims and to == chess.BB_ALL and clause.peek(1).kind in ("word", "of", "prep"):
         return  # "takes the lead"
     if clause.peek(1).kind == "with" and clause.peek(2).kind == "piece":
@@ -51,7 +51,7 @@ def describe(
         step.piece = refined(piece, actor) if piece else actor
         if clause.means is not None and not clause.mode.follows:
             step.link, step.same_as = Link.SAME, clause.means
-    elif clause.mode.reach == Reach.NOW:
+    elif clause.mode.reach == Reach.NOW and not clause.mode.forced:
         step.link, step.same_as = Link.SAME, actor
     if step.link == Link.SAME and clause.mode.negated:
         if victim:
@@ -85,10 +85,24 @@ def travel(clause: Clause, first: int, actors: list[Actor], piece: Piece | None 
     actor = actors[0]
     if origin != chess.BB_ALL:
         piece = replace(piece or (actor if isinstance(actor, Piece) else Piece()), within=origin)
-    intended = clause.tokens[first - 1].kind == "to" and not clause.mode.forced
+    intended = clause.token(first - 1).kind == "to" and not clause.mode.forced
     if intended or (piece and not piece.definite):
         return  # "plans to bring a knight to f5" may take several moves.
+    reach = clause.mode.reach
     describe(clause, first, actor, to, piece=piece)
+    while isinstance(actor, Piece) and (gap := _another_square(clause)):
+        clause.at += gap
+        clause.mode.reach, clause.conditioned = reach, False
+        describe(clause, first, actor, clause.mention().within, piece=piece)
+
+
+def _another_square(clause: Clause) -> int:
+    """How far off the next of "to b3, c3, or c4" is; 0 at the end of the list."""
+    kinds = [clause.peek(offset).kind for offset in range(1, 4)]
+    for joint in (["or"], ["comma", "or"]):
+        if kinds[: len(joint) + 1] == [*joint, "square"]:
+            return len(joint) + 1
+    return 2 if kinds[:2] == ["comma", "square"] and kinds[2] in ("comma", "or") else 0
 
 
 def go(clause: Clause) -> None:

@@ -62,8 +62,11 @@ class Clause:
         self._nouns: dict[int, _Noun] = {}
         self._since_subject: list[Actor] = []
 
+    def token(self, index: int) -> Token:
+        return token_at(self.tokens, index)
+
     def peek(self, offset: int = 0) -> Token:
-        return token_at(self.tokens, self.at + offset)
+        return self.token(self.at + offset)
 
     def accept(self, *kinds: str) -> Token | None:
         """Move on to the next token if it is of one of `kinds`."""
@@ -74,7 +77,7 @@ class Clause:
 
     def noun(self, actors: list[Actor], first: int | None = None, role: str = "") -> None:
         """Note that the tokens from `first` to here name `actors`."""
-        before = token_at(self.tokens, (self.at if first is None else first) - 1).kind
+        before = self.token((self.at if first is None else first) - 1).kind
         role = role or ("subject" if before in _OPENERS else before)
         self._nouns[self.at] = _Noun(actors, role)
         if role == "subject":
@@ -116,7 +119,7 @@ class Clause:
     def head(self, index: int) -> int:
         """The index of the token that the verb at `index` hangs on."""
         index -= 1
-        while token_at(self.tokens, index).kind in _AUXILIARIES:
+        while self.token(index).kind in _AUXILIARIES:
             index -= 1
         return index
 
@@ -127,17 +130,17 @@ class Clause:
     def actors(self, index: int) -> list[Actor]:
         """Who may be doing the verb at `index`, likeliest first."""
         head = self.head(index)
-        if token_at(self.tokens, head).kind == "which":
-            head -= 2 if token_at(self.tokens, head - 1).kind == "comma" else 1
+        if self.token(head).kind == "which":
+            head -= 2 if self.token(head - 1).kind == "comma" else 1
             named = self._nouns.get(head)
-            if self.means is not None and token_at(self.tokens, head + 1).kind == "comma":
+            if self.means is not None and self.token(head + 1).kind == "comma":
                 return [self.means, *(named.actors if named else [])]  # The move stood here.
             return (named.actors if named else []) + self.doers() or [Piece()]
         if not (noun := self._nouns.get(head)):
             return self.doers() or [Piece()]
         if noun.role in ("subject", "leads", "force", "block"):
             return noun.actors
-        if noun.role == "object" and self.tokens[index - 1].kind == "to":
+        if noun.role == "object" and self.token(index - 1).kind == "to":
             return self.doers() + noun.actors
         return noun.actors + self.doers()
 
@@ -147,17 +150,15 @@ class Clause:
         noun = self._nouns.get(head)
         if noun and noun.role in _PREPOSITIONS - {"with"}:
             return []
-        if token_at(self.tokens, head).kind in ("word", "motif"):
+        if self.token(head).kind in ("word", "motif"):
             return []
-        if token_at(self.tokens, head).kind == "comma" and head - 1 in self._nouns:
+        if self.token(head).kind == "comma" and head - 1 in self._nouns:
             noun = self._nouns[head - 1]
         actors = noun.actors if noun else self.actors(index)
-        if token_at(self.tokens, head).kind == "it" or not isinstance(actors[0], Piece):
+        if self.token(head).kind == "it" or not isinstance(actors[0], Piece):
             return [Piece()]
         first = self._nouns.get(head - 2)
-        joined = (
-            token_at(self.tokens, head - 1).kind == "and" and self.tokens[head + 1].text == "are"
-        )
+        joined = self.token(head - 1).kind == "and" and self.token(head + 1).text == "are"
         others = first.actors if first and joined else []
         return [actors[0], *(other for other in others if isinstance(other, Piece))]
 
@@ -168,11 +169,13 @@ class Clause:
         mode = self.mode
         claim = Claim(self.tokens[first].start, self.peek().end, relation, actors, targets or [])
         claim.anchor, claim.pinned_down = self.anchor, self.conditioned
-        if self.tokens[first - 1].text == "that":  # "removes the rook that guards the bishop"
+        if self.token(first - 1).text == "that":  # "removes the rook that guards the bishop"
             claim.pinned_down = False
         claim.means = self.means
         claim.reach, claim.negated = mode.reach, mode.negated
-        if not (mode.blocked or mode.cannot or (mode.negated and mode.reach == Reach.POSSIBLE)):
+        # "They are not protected" cannot be tested without knowing who they are.
+        open_denial = mode.negated and (mode.reach == Reach.POSSIBLE or Piece() in claim.targets)
+        if not (mode.blocked or mode.cannot or open_denial):
             self.reading.claims.append(claim)
         mode.negated = False
         return claim

@@ -29,7 +29,7 @@ def read(sentence: str) -> Reading:
     concrete = any(step.written for step in reading.steps) or any(
         mention.piece.placed for mention in reading.mentions
     )
-    if not concrete and (clause.tokens and clause.tokens[0].text.split()[0] in ("a", "an")):
+    if not concrete and clause.token(0).text.partition(" ")[0] in ("a", "an"):
         return Reading()  # A maxim: "A pinned piece cannot take the rook."
     return reading
 
@@ -60,7 +60,7 @@ def _move(clause: Clause) -> None:
     clause.noun(named, first)
     if clause.peek(first - clause.at - 1).kind in ("play", "with") and _is_side(clause.subject):
         clause.subject = named
-    opener = first - 1 - (clause.tokens[first - 1].kind == "play") - clause.at
+    opener = first - 1 - (clause.token(first - 1).kind == "play") - clause.at
     if clause.peek(opener).kind in ("with", "by") and clause.peek(opener - 1).kind in _OPENINGS:
         clause.means = len(steps) - 1 if len(indices) == 1 else None
     if best:

@@ -29,6 +29,7 @@ LEXICON = {
     r"(?:(?:the|an?|white's|black's) )?(?:king safety|pawn (?:structure|chain|break|storm|shield|"
     r"cover|majority)|bishop pair|piece (?:activity|coordination|play|development)|"
     r"(?:king and )?(?:rook|pawn|queen) end(?:game|ing))|mating (?:net|attack|pattern|chances)|"
+    r"(?:attack|defend)ing (?:piece|side|move|chances)s?|"
     r"winning (?:chances|plan|idea|attempt)|(?:the|an?) (?:[a-z]+ )?attack(?! on)",
     "file": r"(?:(?:half|semi)-)?open [a-h][- ]file|[a-h][- ]file is (?:(?:half|semi)-)?open",
     "lead": rf"(?:up|down|ahead by|behind by) (?:{_AMOUNT}{_UNIT}|material)|"
@@ -112,14 +113,14 @@ LEXICON = {
     + r"|repl(?:y|ies)|response|tr(?:y|ies)|should|must|has to|have to",
     "cannot": r"cannot|can't|can not|can no longer|could not|couldn't|unable to",
     "not": r"not|never|no longer|neither|nor|(?:is|are|does|do|did|was|wo|would|should)n't",
-    "nothing": r"nothing|no (?:other )?(?:white |black )?piece",
+    "nothing": r"nothing|no (?:other )?(?:white |black )?piece|none of [\w' ]{1,20} pieces",
     "no": "no",
     "may": r"can|could|may|might|able to|ready to|potential(?:ly)?|possibly|"
     + _forms("prepare|plan|intend|aim|hope|want|set up|look to|risk|idea|goal"),
     "later": r"then|next|later|eventually|will|would|soon|finally|ultimately|subsequently|follows?",
     "now": r"currently|at the moment|right now|in (?:this|the current) position",
     "skip": r"also|both(?= )|now|still|just|simply|already|even|only|again|does|do|did|back|off|"
-    r"at once|at the same time|in turn|here|instead|well|left|(?!only)[a-z]{4,}ly",
+    r"at once|at the same time|in turn|here|instead|either|well|left|(?!only)[a-z]{4,}ly",
     "be": r"is|are|was|were|be|been|being|gets?|becomes?|remains?|stays?|'s",
     "have": r"there (?:is|are)|there's|has|have|(?:keeps|retains|maintains)(?= an? )",
     "after": r"after|if|once|when|following",

@@ -98,6 +98,7 @@ STATES: dict[str, Callable[[chess.Board, chess.Square], bool]] = {
     **dict.fromkeys(["hanging", "en prise"], _hanging),
     "loose": lambda board, square: _undefended(board, square) or _hanging(board, square),
     "pinned": _pinned,
+    "non-pawn": lambda board, square: board.piece_type_at(square) != chess.PAWN,
     "trapped": _trapped,
     "passed": lambda b, s: not any(f < 2 and r > 0 for f, r in _pawns(b, s, own=False)),
     "isolated": lambda b, s: (

@@ -9,7 +9,7 @@ import chess
 from glassboard.explain.checker import actions, statements
 from glassboard.explain.checker.clause import Clause
 from glassboard.explain.checker.pieces import Piece
-from glassboard.explain.checker.reading import Reach
+from glassboard.explain.checker.reading import Actor, Reach
 
 _REMOTE = re.compile(
     "leaves|ignores|exposes|frees|activates|exploits|unpins|weakens|restricts|limits|traps|saves|"
@@ -28,7 +28,12 @@ def _hang(clause: Clause) -> None:
 
 def verb(clause: Clause) -> None:
     token = clause.peek()
-    if clause.peek(-1).text in ("the", "a", "an", "this", "its", "their"):
+    if token.relation == "trade" and clause.peek(1).kind == "of":
+        clause.at += 1
+        relate(clause, "trade")
+        return
+    before = clause.peek(-1)
+    if before.text in ("the", "a", "an", "this", "its", "their") or before.text[-2:] == "'s":
         return  # A noun or an adjective: "the defending side".
     participle = token.text.endswith(("ed", "taken", "won", "lost", " pin")) or (
         token.text == "hit" and clause.peek(-1).kind == "be"
@@ -52,10 +57,15 @@ def relate(clause: Clause, relation: str) -> None:
     targets = clause.objects()
     if spoils := None if targets else clause.accept("spoils"):
         targets = [Piece(chess.ROOK) if "exchange" in spoils.text else Piece()]
+    elif relation in ("win", "lose", "sacrifice") and clause.peek().text.endswith("a piece"):
+        targets[-1] = replace(targets[-1], states=("non-pawn",))
     if not targets and not (relation == "check" and clause.peek(1).kind != "word"):
         return
     if relation == "check" and any(target.kind not in (None, chess.KING) for target in targets):
         return
+    if relation == "trade" and clause.peek(1).text == "for" and clause.peek(2).kind == "piece":
+        clause.at += 1
+        targets += clause.objects()
     behind = _behind(clause, relation)
     if clause.peek(1).kind == "with" and clause.peek(2).kind == "piece" and relation != "trade":
         clause.at += 2
@@ -90,14 +100,14 @@ def _passive(clause: Clause) -> None:
         elif relation in ("win", "lose", "trade", "sacrifice"):
             clause.claim(first, "trade", [Piece()], targets)
         else:
-            actors = statements.keeper(clause, first) if agent == Piece() else [agent]
+            actors: list[Actor] = [agent] if agent != Piece() else statements.keeper(clause, first)
             clause.claim(first, relation, actors, targets).behind = behind
 
 
 def unknown(clause: Clause) -> None:
     """A verb that is not in the lexicon: its actor and object must at least be in contact."""
     first, word = clause.at, clause.peek().text
-    head = clause.tokens[clause.head(first)]
+    head = clause.token(clause.head(first))
     if head.kind not in ("move", "piece") or not word.endswith("s") or _REMOTE.match(word):
         return
     offset = 2 if clause.peek(1).kind in ("on", "to", "of") or clause.peek(1).text == "up" else 1

@@ -12,7 +12,6 @@ from glassboard.explain.checker.reading import Actor, Reach
 from glassboard.game.rules import PIECE_VALUES
 
 _MAKING = re.compile(r"creat|deliver|giv|execut|mak|land|form|unleash|is$|with$")
-_KING = Piece(chess.KING)
 _MOTIFS = {
     "double check": "double_check",
     "discovered check": "discovered_check",
@@ -27,7 +26,7 @@ _MOTIFS = {
 
 def keeper(clause: Clause, index: int) -> list[Actor]:
     """Who "keeps the pawn defended" or "puts the rook under attack"; otherwise anyone."""
-    keeps = index > 1 and re.match("keep|hold|put|plac", clause.tokens[index - 2].text)
+    keeps = index > 1 and re.match("keep|hold|put|plac", clause.token(index - 2).text)
     return clause.actors(index - 2) if keeps else [Piece()]
 
 
@@ -38,8 +37,8 @@ def on(clause: Clause) -> None:
         return
     pieces = clause.patients(first)
     clause.accept("on", "by")
-    if clause.tokens[first - 1].kind == "square":
-        pieces = [clause.tokens[first - 1].piece]
+    if clause.token(first - 1).kind == "square":
+        pieces = [clause.token(first - 1).piece]
     if pieces and clause.accept("piece" if pieces[0].bare else "square"):
         piece, square = sorted([pieces[0], clause.mention()], key=lambda named: named.bare)
         clause.claim(first, "exists", [Piece()], [replace(piece, within=square.within, count=1)])
@@ -72,7 +71,7 @@ def _state(clause: Clause) -> None:
     if not (pieces := clause.patients(first)):
         return
     if token.relation == "checked":
-        king = replace(_KING, color=pieces[0].color, within=pieces[0].within)
+        king = Piece(pieces[0].kind or chess.KING, pieces[0].color, pieces[0].within)
         claim = clause.claim(first, "check", [Piece()], [king])
         claim.pinned_down |= clause.peek(-1).kind != "be"  # "puts the king in check"
     elif token.relation == "attacked":
@@ -100,11 +99,14 @@ def _made(clause: Clause) -> list[Actor] | None:
 
 def _motif(clause: Clause) -> None:
     first, text = clause.at, clause.peek().text
+    denied = any(token.kind == "not" for token in clause.tokens[:first])
+    if denied and clause.peek(-1).kind in ("comma", "or"):
+        return  # "does not create a pin, a fork or a skewer"
     relation = next(name for word, name in _MOTIFS.items() if word in text)
     actors = _made(clause)
     targets = clause.objects() if clause.accept("of", "on") else []
     claim = clause.claim(first, relation, actors or [Piece()], targets)
-    means = clause.tokens[first - 1].kind == "with"  # "wins a rook with a fork", some moves on
+    means = clause.token(first - 1).kind == "with"  # "wins a rook with a fork", some moves on
     if actors is None or means or relation == "battery":
         claim.actors, claim.pinned_down = [Piece()], False
         claim.reach = max(claim.reach, Reach.LATER)
@@ -185,7 +187,7 @@ def _verdict(clause: Clause) -> None:
     word = clause.peek().text.split()[-1]
     if clause.peek(-1).kind not in ("be", "not"):
         return
-    head = clause.tokens[clause.head(clause.at)]
+    head = clause.token(clause.head(clause.at))
     if head.kind == "side" or (head.kind == "move" and word in ("winning", "losing")):
         relation = "ahead" if word in ("winning", "better") else "behind"
         clause.claim(clause.at, relation, clause.actors(clause.at)[:1])

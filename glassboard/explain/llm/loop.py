@@ -20,7 +20,10 @@ MAX_SENTENCES = 12
 MAX_CHARACTERS = 4000
 
 _MARKUP = re.compile(r"^(?:#+ .*|[-•*] +|\d\) +|\d\. +(?=\**[A-Z][a-z]{2}))|[*`]")
-_NOT_PROSE = re.compile(r"[{}<>|]|https?:|www\.")
+_NOT_PROSE = re.compile(r"[{}<>|]|https?:|www\.|\w_\w|\b[Tt]he tool\b")
+_LEANING = re.compile(r"(?:This|That) (?!move)|In this case")
+_RETRACTION = re.compile(rf"{prompt.SKIP}|[\"“]|not\b|n't\b")
+"""A small model "mends" by quoting the objection or denying a thing that the reader never saw."""
 _ENDED = re.compile(r"[.!?][\"'”’)]*$")
 _NUMBERED = re.compile(r"^\W*(\d+)[).:]\s*(?:\d\) )?(.*)$", re.MULTILINE)
 
@@ -68,17 +71,15 @@ class Loop:
                 failure = str(error)
         # A mended sentence changes what the next one refers to, so all are checked again.
         checker = Checker(self._scene)
-        kept = {
-            index: verdict
+        final = [
+            checker.check(mends.get(index, draft.sentence)) if draft.ok or index in mends else draft
             for index, draft in enumerate(drafts)
-            if (draft.ok or index in mends)
-            and (verdict := checker.check(mends.get(index, draft.sentence))).ok
-        }
-        shown = _shown(list(kept.values()))
-        dropped = len(drafts) - len(kept)
+        ]
+        shown = _shown(final)
+        dropped = len(final) - len(_kept(final))
         if not shown:
             failure = failure or ("The checker dropped all that it wrote." if dropped else NONSENSE)
-        mended = len(kept.keys() & mends.keys())
+        mended = sum(sentence.sentence in mends.values() for sentence in shown)
         yield self._now(status="", sentences=shown, mended=mended, dropped=dropped, failure=failure)
 
     def draft(self) -> Iterator[Progress]:
@@ -153,27 +154,33 @@ class Loop:
             written = sentences.split(lines.get(str(number), ""))[:1]
             new = _prose("".join(written))
             known = [*mends.values(), *(draft.sentence for draft in drafts)]
-            if (
-                _ENDED.search(new)
-                and about_chess(new)
-                and prompt.SKIP not in new
-                and new not in known
-            ):
+            usable = _ENDED.search(new) and about_chess(new) and not _RETRACTION.search(new)
+            if usable and new not in known:
                 mends[index] = new
         return mends
 
 
 def _prose(sentence: str) -> str:
-    """A sentence without Markdown; empty for a heading, a link, code or a scrap."""
+    """A sentence without Markdown; empty for a heading, link, code, scrap or talk of tools."""
     plain = _MARKUP.sub("", sentence).strip()
     scrap = not _ENDED.search(plain) and (len(plain.split()) < 5 or plain.endswith(":"))
     return "" if scrap or _NOT_PROSE.search(plain) or not re.search("[a-z]", plain) else plain
 
 
+def _kept(checked: list[Sentence]) -> list[Sentence]:
+    """The sentences that passed, less any "This means..." that has lost what it leant on."""
+    kept: list[Sentence] = []
+    lost = False
+    for sentence in checked:
+        lost = not sentence.ok or (lost and bool(_LEANING.match(sentence.sentence)))
+        kept += [] if lost else [sentence]
+    return kept
+
+
 def _shown(checked: list[Sentence]) -> list[Sentence]:
-    """The sentences that passed, once any of them is about chess at all."""
-    passed = [sentence for sentence in checked if sentence.ok]
-    return passed if any(about_chess(sentence.sentence) for sentence in passed) else []
+    """Nothing is shown until some sentence is about chess at all."""
+    kept = _kept(checked)
+    return kept if any(about_chess(sentence.sentence) for sentence in kept) else []
 
 
 def _echo(call: Call) -> Message:

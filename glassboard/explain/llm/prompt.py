@@ -17,7 +17,7 @@ COACH = (
 )
 TOOLS = (
     " Use the tools instead of guessing. A tool's `moves` are played from the given position, "
-    "both sides in turn."
+    "both sides in turn. Never mention the tools to the reader."
 )
 SKIP = "SKIP"
 _RECALLED = 6
@@ -70,5 +70,5 @@ def mending(failed: list[Sentence]) -> Message:
     return {
         "role": "user",
         "content": f"Some of your sentences are false:\n{faults}\n\nFor each, write its number "
-        f"and one short new sentence that says only what the given lines show, or {SKIP}.",
+        f"and one short new sentence for the reader about what does happen, or {SKIP}.",
     }
