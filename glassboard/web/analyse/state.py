@@ -78,7 +78,8 @@ class Analyse(TabState):
         return Handover(self.line, self.ply, self.flipped)
 
     def receive(self, handover: Handover) -> None:
-        self.game, self.tried, self.flipped = handover.game, [], handover.flipped
+        self.game, self.flipped = handover.game, handover.flipped
+        self.branch, self.tried = 0, []
         self._go(handover.ply)
         self.reviewing = handover.review and bool(handover.game.moves)
         self.asking = not self.reviewing

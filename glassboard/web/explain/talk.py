@@ -106,7 +106,8 @@ def _turn(job: Job[api.Explanation], index: int, rollout: api.Rollout) -> Conten
 def _tally(dropped: int, mended: int) -> Html:
     return el(
         "p.soft.small",
-        f"Checked against the board. Sentences dropped: {dropped}, mended: {mended}.",
+        f"Checked against the board. Sentences dropped: {dropped}, mended: {mended}. "
+        "The check misses some false claims: where they differ, trust the text above.",
     )
 
 
