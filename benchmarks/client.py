@@ -13,7 +13,9 @@ class Page:
     """One visitor's page without its browser: it holds the state and follows the frames."""
 
     def __init__(self, url: str, state: str | None = None) -> None:
-        self._http = httpx2.Client(base_url=f"{url}gradio_api", timeout=120)
+        # An idle connection could be closed by the server just as it is used again.
+        once = {"connection": "close"}
+        self._http = httpx2.Client(base_url=f"{url}gradio_api", headers=once, timeout=120)
         self._session, self._turn = uuid.uuid4().hex, 0
         self.state = state
 
