@@ -112,8 +112,8 @@ def test_a_damaged_model_is_unavailable_and_the_rest_work(stand_ins, tmp_path, m
 
 def test_offline_a_missing_model_says_why(tmp_path, monkeypatch):
     monkeypatch.setenv("GLASSBOARD_WEIGHTS", str(tmp_path))
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.setattr(huggingface_hub.constants, "HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub, "cached_assets_path", lambda *_: tmp_path)
     for status in api.doctor(["laya", "maia-1100"]):
         assert status.state == "unavailable"
         assert "HF_HUB_OFFLINE" in status.reason
@@ -153,7 +153,7 @@ def test_a_download_is_verified_and_a_cut_one_passed_over(hosted, shared, tmp_pa
     (tmp_path / "whole").write_bytes(content)
     (tmp_path / "cut").write_bytes(content[:5000])
     monkeypatch.setattr(huggingface_hub, "is_offline_mode", lambda: False)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(huggingface_hub, "cached_assets_path", lambda *_: tmp_path)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
