@@ -3,7 +3,6 @@
 They have the published models' shapes and none of their knowledge of chess.
 """
 
-import json
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +12,6 @@ import chess
 import torch
 from laya.common import DecisionModel, render_options
 from peft import LoraConfig, get_peft_model
-from safetensors.torch import save_file
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 from transformers import (
     ModernBertConfig,
@@ -25,13 +23,8 @@ from transformers import (
 
 from glassboard.players.dagger import trace
 from glassboard.players.laya import question
+from training.laya.network import LEVEL_NAMES, TEMPLATE, write
 
-LAYA_META: dict[str, Any] = {
-    "n_levels": 10,
-    "crit": [f"{low}-{low + 10}%" for low in range(0, 100, 10)],
-    "ins_template": "{side} plays {san} ({piece} {frm}-{to}{extra}). Win chance for {side}?",
-    "state_format": question.STATE_FORMAT,
-}
 QWEN3_1_7B: dict[str, Any] = {
     "vocab_size": 151_936,
     "hidden_size": 2048,
@@ -58,27 +51,16 @@ _WORDS = Regex(r"[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r
 
 def write_laya(folder: Path, model: Any, tokenizer: Any) -> None:
     """Save a `DecisionModel` as LayaChess is published."""
-    model.encoder.config.save_pretrained(folder / "encoder")
+    write(model, folder)
     tokenizer.save_pretrained(folder / "tokenizer")
-    agent = {
-        "encoder": "answerdotai/ModernBERT-large",
-        "head_layers": len(model.head.layers),
-        "act_costs": {"escalate": 0.5},
-        "max_len": 512,
-        "head_max_len": 192,
-    }
-    (folder / "rl_agent_config.json").write_text(json.dumps(agent))
-    (folder / "chess_meta.json").write_text(json.dumps(LAYA_META))
-    weights = {name: tensor.half().contiguous() for name, tensor in model.state_dict().items()}
-    save_file(weights, folder / "model.safetensors")
 
 
 def tiny_laya(folder: Path) -> None:
     torch.manual_seed(0)
-    texts = render_options({"t": "score", "crit": LAYA_META["crit"]})
+    texts = render_options({"t": "score", "crit": LEVEL_NAMES})
     for board in random_boards(60):
         move = next(iter(board.legal_moves))
-        texts += [question.state(board), question.question(board, move, LAYA_META["ins_template"])]
+        texts += [question.state(board), question.question(board, move, TEMPLATE)]
     names = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "cls", "sep", "mask")}
     tokenizer = _train_tokenizer(texts, pre_tokenizers.ByteLevel(add_prefix_space=False), names)
     config = ModernBertConfig(

@@ -24,18 +24,17 @@ from glassboard.runtime import devices
 
 
 def laya(games: list[Game], folder: Path) -> None:
-    exact = laya_loader.load(folder, "cpu", exact=True)
-    for setting in ("bfloat16", "auto"):
+    """Every legal move of each game's last position."""
+    wanted = fidelity.win_chances(laya_loader.load(folder, "cpu", exact=True), games)
+    print(
+        f"Laya's win chances run from {min(wanted):.2f} to {max(wanted):.2f}, "
+        f"with a standard deviation of {statistics.stdev(wanted):.2f}."
+    )
+    for setting in ("auto", "bfloat16"):
         with mock.patch.dict(os.environ, GLASSBOARD_PRECISION=setting):
             fast = laya_loader.load(folder, devices.accelerator())
-        print(f"Laya, {setting}:", fidelity.compare(fast, exact, games), flush=True)
-    chances = [
-        c.win_chance or 0 for game in games for c in fidelity.instinct(exact, game).candidates
-    ]
-    print(
-        f"  Those win chances run from {min(chances):.2f} to {max(chances):.2f}, "
-        f"with a standard deviation of {statistics.stdev(chances):.2f}."
-    )
+        result = fidelity.compare_chances(fidelity.win_chances(fast, games), wanted)
+        print(f"Laya, {setting}:", *fidelity.instinct(fast, games[0]).notes, result, flush=True)
 
 
 def language_model(games: list[Game]) -> None:
@@ -57,6 +56,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=Path)
     pgn = parser.parse_args().games
-    unseen = real_size.positions(pgn, 6, seed=2)
-    laya(unseen[:2], real_size.prepare(pgn) / "laya")
-    language_model(unseen)
+    unseen = real_size.positions(pgn, 12, seed=2)
+    laya(unseen, real_size.prepare(pgn) / "laya")
+    language_model(unseen[:6])

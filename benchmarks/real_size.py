@@ -2,8 +2,8 @@
 
     python -m benchmarks.real_size GAMES.pgn
 
-Laya is the real ModernBERT-large under a scorer fitted to Stockfish, so that its scores spread
-widely. The adapter, its base and LCM are random.
+Laya is the real ModernBERT-large under a head trained on Stockfish's verdicts.
+The adapter, its base and LCM are random.
 """
 
 import argparse
@@ -23,22 +23,20 @@ from laya.common import DecisionModel
 from safetensors.torch import save_model
 from transformers import AutoModel, AutoTokenizer
 
-from benchmarks import checkpoints
+from benchmarks import checkpoints, laya_head
 from glassboard.engine.search import search
 from glassboard.game.read import read
 from glassboard.game.record import Game
 from glassboard.game.rules import outcome
-from glassboard.players import precision
-from glassboard.players.laya import question
 from glassboard.players.laya.encoding import Encoder
-from glassboard.players.laya.network import Network
 from glassboard.settings import settings
+from training.laya.network import HEAD_MAX_LEN, LEVEL_NAMES, MAX_LEN
 from training.lcm.config import ChessModelConfig
 from training.lcm.model import ChessModel
 from training.lcm.student import TOKENS
 
 FOLDER = Path("runs/real-size")
-_FITTED_MOVES = 300
+_TRAINING_MOVES = 800
 
 
 def positions(pgn: Path, count: int, seed: int, first_ply: int = 10) -> list[Game]:
@@ -110,42 +108,11 @@ def _lcm(folder: Path) -> None:
 
 def _laya(pgn: Path, folder: Path) -> None:
     source = hub_model("answerdotai/ModernBERT-large")
-
-    def decision_model() -> torch.nn.Module:
-        torch.manual_seed(0)
-        encoder = AutoModel.from_pretrained(source, dtype=torch.float32)
-        return DecisionModel(encoder).eval().requires_grad_(False)  # type: ignore[no-any-return]
-
-    network = Network(decision_model(), 512)
-    for layers in (network.layers, network.head):
-        precision.speed_up(layers, precision.dtype_for(10**9, "cpu"), "cpu", 420)
-    features: list[torch.Tensor] = []
-    network.scorer.register_forward_pre_hook(lambda _, inputs: features.append(inputs[0]))
-    encoder = Encoder(source, checkpoints.LAYA_META["crit"], 512, 192)
-    rng, chances = random.Random(0), []
-    for game in positions(pgn, _FITTED_MOVES, seed=0):
-        board = game.board()
-        move = rng.choice(list(board.legal_moves))
-        chances.append(search(board, depth=6, among=[move.uci()])[0].win_chance)
-        asked = question.question(board, move, checkpoints.LAYA_META["ins_template"])
-        network([encoder.sequence(asked, encoder.tokens(question.state(board)))])
-
-    model = decision_model()
-    _fit(model.get_submodule("scorer"), torch.stack(features).clone(), torch.tensor(chances))
+    torch.manual_seed(0)
+    model = DecisionModel(AutoModel.from_pretrained(source, dtype=torch.float32))
+    encoder = Encoder(source, LEVEL_NAMES, MAX_LEN, HEAD_MAX_LEN)
+    laya_head.train(model.eval(), encoder, positions(pgn, _TRAINING_MOVES, seed=0))
     checkpoints.write_laya(folder, model, AutoTokenizer.from_pretrained(source))
-
-
-def _fit(scorer: torch.nn.Module, features: torch.Tensor, chances: torch.Tensor) -> None:
-    """Train on (moves, 10 levels, width) marker features towards each move's win chance."""
-    centres = torch.linspace(0.05, 0.95, 10)
-    targets = (-(((chances[:, None] - centres) / 0.1) ** 2) / 2).softmax(-1)
-    optimiser = torch.optim.Adam(scorer.requires_grad_().parameters(), lr=3e-4)
-    for _ in range(3000):
-        batch = torch.randint(len(features), (32,))
-        optimiser.zero_grad()
-        logits = scorer(features[batch])[..., 0]
-        torch.nn.functional.cross_entropy(logits, targets[batch]).backward()
-        optimiser.step()
 
 
 if __name__ == "__main__":

@@ -9,71 +9,28 @@ import os
 import resource
 import statistics
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from unittest import mock
 
-import torch
 from tokenizers import Tokenizer
 from torch import nn
 from transformers import Qwen3ForCausalLM
 
 from benchmarks import real_size
-from benchmarks.recipes import DaggerRecipe, LayaRecipe
+from benchmarks.laya_speed import laya
+from benchmarks.recipes import DaggerRecipe
+from benchmarks.timing import Figures, timed, weights_per_second
 from glassboard import api
 from glassboard.game.record import Game
 from glassboard.players import precision
 from glassboard.players.dagger import trace
-from glassboard.players.laya.network import Network
 from glassboard.runtime import devices
 
-T = TypeVar("T")
-Figures = dict[str, float]
-
-_LAYA_MATRIX_WEIGHTS = 368e6
 _QWEN_WEIGHTS = 1.72e9
-
-
-def laya(games: list[Game], weights: Path) -> Figures:
-    """A 40-move position, which the cap must hold whole, then one that leaves time to search."""
-    wide = next(game for game in games if game.board().legal_moves.count() == 40)
-    narrow = next(game for game in games if 15 <= game.board().legal_moves.count() <= 20)
-    recipe = LayaRecipe(weights / "laya", devices.accelerator())
-    seconds = sum(_timed(partial(recipe.win_chances, game.board()))[0] for game in (wide, narrow))
-    recipe_rate = (40 + narrow.board().legal_moves.count()) / seconds
-    del recipe
-    figures = {"recipe: moves a second": recipe_rate}
-    for setting in ("auto", "bfloat16"):
-        with mock.patch.dict(os.environ, GLASSBOARD_PRECISION=setting):
-            ours = _laya_search(wide, narrow)
-        ours["ratio"] = ours["moves a second"] / recipe_rate
-        figures |= {f"{setting}: {name}": value for name, value in ours.items()}
-    return figures
-
-
-def _laya_search(wide: Game, narrow: Game) -> Figures:
-    lengths: list[int] = []
-
-    def counted(network: Network, batch: list[Any], forward: Any = Network.forward) -> Any:
-        lengths.extend(len(sequence.ids) for sequence in batch)
-        return forward(network, batch)
-
-    api.think("1. h3 h6", "laya", seconds=1)
-    with mock.patch.object(Network, "forward", counted):
-        seconds, thoughts = _timed(lambda: [api.think(game, "laya") for game in (wide, narrow)])
-    rounded = any("bfloat16" in note for note in thoughts[0].notes)
-    dtype = torch.bfloat16 if rounded else torch.float32
-    tokens_bound = 420 * _weights_per_second(420, dtype) / _LAYA_MATRIX_WEIGHTS
-    return {
-        "moves a second": len(lengths) / seconds,
-        "moves scored of 40": len(thoughts[0].candidates),
-        "tokens a move": statistics.mean(lengths),
-        f"share of the bound in {dtype}": sum(lengths) / seconds / tokens_bound,
-    }
 
 
 def dagger(games: list[Game], weights: Path) -> Figures:
@@ -87,10 +44,10 @@ def dagger(games: list[Game], weights: Path) -> Figures:
         tokens.append(len(tokenizer.encode(text).ids))
         script = tokenizer.encode(trace.prompt(board) + text).ids
         with _reciting(script):
-            seconds, written = _timed(partial(recipe.write, board, tokens[-1]))
+            seconds, written = timed(partial(recipe.write, board, tokens[-1]))
         theirs.append(seconds)
         with _reciting(script) as made:
-            seconds, thought = _timed(partial(api.think, game, "dagger"))
+            seconds, thought = timed(partial(api.think, game, "dagger"))
         ours.append(seconds)
         passes += len(made)
         if not written == thought.trace == text:
@@ -103,7 +60,7 @@ def dagger(games: list[Game], weights: Path) -> Figures:
         "tokens a pass": sum(tokens) / passes,
         "share of the CPU's memory bound": passes
         * _QWEN_WEIGHTS
-        / _weights_per_second(1, precision.dtype_for(10**9, "cpu"))
+        / weights_per_second(1, precision.dtype_for(10**9, "cpu"))
         / sum(ours),
     }
 
@@ -112,7 +69,7 @@ def light(games: list[Game], weights: Path) -> Figures:
     long_games = [game.until(100) for game in games if len(game.moves) > 100][:20]
     return {
         f"{model} milliseconds at ply 100": 1000
-        * statistics.median(_timed(partial(api.think, game, model))[0] for game in long_games)
+        * statistics.median(timed(partial(api.think, game, model))[0] for game in long_games)
         for model in ("lcm", "maia-1500")
     }
 
@@ -140,21 +97,6 @@ def _reciting(script: list[int]) -> Iterator[list[int]]:
 
     with mock.patch.object(Qwen3ForCausalLM, "__call__", call):
         yield made
-
-
-def _weights_per_second(rows: int, dtype: torch.dtype) -> float:
-    """The CPU's best rate through bare matrix products too large for its caches."""
-    layers = nn.ModuleList(nn.Linear(1024, 6144, bias=False) for _ in range(32))
-    precision.speed_up(layers, dtype, "cpu", max(rows, 8))
-    inputs = torch.randn(rows, 1024, dtype=dtype)
-    best = min(_timed(lambda: [layer(inputs) for layer in layers])[0] for _ in range(5))
-    return 32 * 1024 * 6144 / best
-
-
-def _timed(work: Callable[[], T]) -> tuple[float, T]:
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
 
 
 def _show(part: str, figures: Figures) -> None:

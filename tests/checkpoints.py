@@ -7,23 +7,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-import chess
 import torch
 from safetensors.torch import save_model
 
 from benchmarks import checkpoints
-
-SPECIAL = [
-    "<PAD>",
-    "<W>",
-    "<B>",
-    "<CHECKMATE>",
-    "<RESIGN>",
-    "<STALEMATE>",
-    "<REPETITION>",
-    "<FIFTY_MOVE>",
-    "<INSUFF_MATERIAL>",
-]
+from training.lcm.student import TOKENS
 
 CONFIG = """
 from __future__ import annotations
@@ -60,16 +48,7 @@ class ChessModel(nn.Module):
 
 
 def vocabulary():
-    moves = []
-    for origin in chess.SQUARES:
-        for target in chess.SQUARES:
-            knight = chess.BB_KNIGHT_ATTACKS[origin] & chess.BB_SQUARES[target]
-            if origin != target and (knight or chess.ray(origin, target)):
-                moves.append(chess.Move(origin, target).uci())
-            ranks = chess.square_rank(origin), chess.square_rank(target)
-            if ranks in ((6, 7), (1, 0)) and chess.square_distance(origin, target) == 1:
-                moves += [moves[-1] + piece for piece in "qrbn"]
-    return {token: index for index, token in enumerate(SPECIAL + sorted(moves))}
+    return {token: index for index, token in enumerate(TOKENS)}
 
 
 def tiny_lcm(folder: Path, returns="self.now(hidden), self.soon(hidden)", planner=True):

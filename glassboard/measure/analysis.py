@@ -24,8 +24,8 @@ from glassboard.measure.survey import all_lines, top_lines
 from glassboard.measure.table import TOP_MOVES, Row, table
 from glassboard.players.thought import DaggerInside, Thought
 from glassboard.runtime import roster
-from glassboard.runtime.race import spawn
 from glassboard.runtime.thinking import CAP_SECONDS, Refusal, think_together
+from glassboard.threads import spawn
 
 _FIRST_NODES, _FIRST_SECONDS = 400_000, 0.6
 _DEEPER_NODES, _DEEPER_SECONDS = 900_000, 2.0

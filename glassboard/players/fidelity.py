@@ -26,24 +26,28 @@ def compare(fast: Player, exact: Player, games: Sequence[Game] = POSITIONS) -> C
     if isinstance(fast, DaggerPlayer) and isinstance(exact, DaggerPlayer):
         traces = [(game, instinct(fast, game).trace or "") for game in games]
         return compare_tokens(fast, exact, [(trace.prompt(g.board()), t) for g, t in traces])
-    errors = []
-    for game in games:
-        wanted = {c.move: c.win_chance or 0.0 for c in instinct(exact, game).candidates}
-        errors += [
-            abs((c.win_chance or 0) - wanted[c.move]) for c in instinct(fast, game).candidates
-        ]
+    return compare_chances(win_chances(fast, games), win_chances(exact, games))
+
+
+def win_chances(player: Player, games: Sequence[Game]) -> list[float]:
+    """For every legal move of every game, in an order that does not depend on the player."""
+    return [
+        candidate.win_chance or 0.0
+        for game in games
+        for candidate in sorted(instinct(player, game).candidates, key=lambda one: one.move)
+    ]
+
+
+def compare_chances(ours: list[float], wanted: list[float], margin: float = 1.0) -> CheckResult:
+    """Passes if the errors keep within the `margin` share of the limits."""
+    errors = [abs(one - other) for one, other in zip(ours, wanted, strict=True)]
     mean, worst = sum(errors) / len(errors), max(errors)
     return CheckResult(
         NAME,
-        win_chances_hold(errors),
+        mean <= margin * MEAN_WIN_CHANCE_ERROR and worst <= margin * WORST_WIN_CHANCE_ERROR,
         f"win chances differ by {100 * mean:.2f} points on average and {100 * worst:.2f} at worst, "
         f"over {len(errors)} moves",
     )
-
-
-def win_chances_hold(errors: list[float]) -> bool:
-    mean = sum(errors) / len(errors)
-    return mean <= MEAN_WIN_CHANCE_ERROR and max(errors) <= WORST_WIN_CHANCE_ERROR
 
 
 def compare_tokens(

@@ -1,6 +1,7 @@
 """Chooses the number format that a network runs in, and the fastest matrix product for it."""
 
 import time
+from collections.abc import Callable
 from functools import cache
 
 import torch
@@ -12,20 +13,25 @@ _SMALL = 50_000_000
 """A network with fewer parameters gains too little from rounding, and stays in float32."""
 _SMALL_MATRIX = 250_000
 """Below this many weights, calling oneDNN costs more than it saves."""
+_TRIAL_ROWS = 64
+
+
+def is_free_to_round(parameters: int) -> bool:
+    """Whether the host has left the format open, and the network is large enough to gain."""
+    return settings().precision == "auto" and parameters >= _SMALL
 
 
 def dtype_for(parameters: int, device: str) -> torch.dtype:
     """float32 or bfloat16, by the host's setting or else by size and processor."""
-    if (chosen := settings().precision) != "auto":
-        return torch.float32 if chosen == "float32" else torch.bfloat16
-    if parameters < _SMALL:
-        return torch.float32
-    return torch.bfloat16 if device != "cpu" or bfloat16_is_fast() else torch.float32
+    if is_free_to_round(parameters):
+        return torch.bfloat16 if device != "cpu" or bfloat16_is_fast() else torch.float32
+    return torch.bfloat16 if settings().precision == "bfloat16" else torch.float32
 
 
-def notes_on(dtype: torch.dtype) -> list[str]:
+def notes_on(dtype: torch.dtype, partly: bool = False) -> list[str]:
     """What to say beside a move that was computed in `dtype`."""
-    return [] if dtype == torch.float32 else [f"Computed in {str(dtype).removeprefix('torch.')}."]
+    how = f"{'partly ' if partly else ''}in {str(dtype).removeprefix('torch.')}"
+    return [] if dtype == torch.float32 else [f"Computed {how}."]
 
 
 def speed_up(network: nn.Module, dtype: torch.dtype, device: str, rows: int) -> None:
@@ -42,19 +48,23 @@ def speed_up(network: nn.Module, dtype: torch.dtype, device: str, rows: int) -> 
 
 @cache
 def bfloat16_is_fast() -> bool:
-    """Timed, because a processor without the instructions for it is several times slower."""
+    return outruns_float32(lambda linear: _product(linear, torch.bfloat16, "cpu", _TRIAL_ROWS))
 
-    def seconds(dtype: torch.dtype) -> float:
-        linear, inputs = _product(nn.Linear(1024, 1024), dtype, "cpu", 64), torch.ones(64, 1024)
-        times = []
+
+def outruns_float32(lower: Callable[[nn.Linear], Callable[[Tensor], object]]) -> bool:
+    """Timed, because a processor without the instructions for a format is several times slower."""
+
+    def seconds(product: Callable[[Tensor], object]) -> float:
+        inputs, times = torch.ones(_TRIAL_ROWS, 1024), []
         for _ in range(12):
             started = time.thread_time()
-            linear(inputs)
+            product(inputs)
             times.append(time.thread_time() - started)
         return min(times)
 
     with torch.no_grad(), torch.random.fork_rng([]):
-        return seconds(torch.bfloat16) < seconds(torch.float32)
+        exact = _product(nn.Linear(1024, 1024), torch.float32, "cpu", _TRIAL_ROWS)
+        return seconds(lower(nn.Linear(1024, 1024))) < seconds(exact)
 
 
 def _product(linear: nn.Linear, dtype: torch.dtype, device: str, rows: int) -> nn.Module:
@@ -66,7 +76,7 @@ def _product(linear: nn.Linear, dtype: torch.dtype, device: str, rows: int) -> n
         and (dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
     )
     if packable:
-        return _Packed(linear, dtype, rows)
+        return Packed(linear.weight, linear.bias, dtype, rows)
     return linear if linear.weight.dtype == dtype else _Cast(linear, dtype)
 
 
@@ -79,17 +89,23 @@ class _Cast(nn.Module):
         return self.linear.forward(inputs.to(self.linear.weight.dtype))
 
 
-class _Packed(nn.Module):
+class Packed(nn.Module):
     """Weights laid out once as oneDNN reads them. `nn.Linear` does that again on every call.
 
     These are the operators that `torch.compile` emits for frozen weights on x86.
     """
 
-    def __init__(self, linear: nn.Linear, dtype: torch.dtype, rows: int) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype, rows: int) -> None:
         super().__init__()
         self._dtype = dtype
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.data.to(dtype), rows)
-        self._bias = None if linear.bias is None else linear.bias.data.to(dtype)
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.data.to(dtype), rows)
+        self._bias = None if bias is None else bias.data.to(dtype)
+
+    @property
+    def weight(self) -> Tensor:
+        """A copy, laid out as `nn.Linear` has it."""
+        plain: Tensor = self._weight.to_dense()
+        return plain
 
     def forward(self, inputs: Tensor) -> Tensor:
         product: Tensor = torch.ops.mkldnn._linear_pointwise(

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -16,6 +15,7 @@ from queue import Empty, SimpleQueue
 from glassboard.players.protocol import Clock
 from glassboard.players.thought import Thought
 from glassboard.runtime.jobs import Job, Update
+from glassboard.threads import spawn
 
 PATIENCE_SECONDS = 5.0
 """How long the GPU has to produce its first thought."""
@@ -79,13 +79,6 @@ def race(job: Job, clock: Clock, latest: float, dropped: threading.Event) -> Ite
         gpu_dropped.set()
         if gpu_call and not on_gpu:
             _stranded.add(gpu_call)
-
-
-def spawn(work: Callable[[], None]) -> threading.Thread:
-    """Start a thread in a copy of this context, which holds the visitor's ZeroGPU token."""
-    thread = threading.Thread(target=copy_context().run, args=(work,), daemon=True)
-    thread.start()
-    return thread
 
 
 def relay(updates: Iterator[Update], put: Callable[[Update], None]) -> None:

@@ -13,8 +13,9 @@ from glassboard.players.protocol import Clock, Options
 from glassboard.players.thought import Thought
 from glassboard.runtime import roster
 from glassboard.runtime.jobs import Job, Refusal, Update
-from glassboard.runtime.race import race, relay, spawn
+from glassboard.runtime.race import race, relay
 from glassboard.runtime.seat import Seat
+from glassboard.threads import spawn
 
 _DELIVERY_SECONDS = 0.4
 """Kept back from the cap for drawing the reply and sending it."""

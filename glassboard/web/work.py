@@ -5,16 +5,17 @@ running carries on across clicks, and one that nobody asks for any more is stopp
 a record of the game: losing a desk costs only time.
 """
 
-import contextvars
 import logging
 import threading
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Generator, Hashable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from glassboard.errors import GlassboardError
+from glassboard.threads import spawn
 
 T = TypeVar("T")
 
@@ -123,11 +124,7 @@ class Desk:
         self._wanted.add(key)
         if key not in self._jobs:
             job = self._jobs[key] = Job[T]()
-            # The context holds the visitor's ZeroGPU token, which a bare thread would lose.
-            arguments = (job.run, start, self._lanes[lane] if lane else nullcontext(), self)
-            threading.Thread(
-                target=contextvars.copy_context().run, args=arguments, daemon=True
-            ).start()
+            spawn(partial(job.run, start, self._lanes[lane] if lane else nullcontext(), self))
         self._jobs.move_to_end(key)
         return self._jobs[key]
 

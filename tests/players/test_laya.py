@@ -5,17 +5,14 @@ import shutil
 
 import chess
 import pytest
-import torch
 
-from benchmarks.checkpoints import LAYA_META, random_boards
+from benchmarks.checkpoints import random_boards
 from benchmarks.recipes import LayaRecipe
 from glassboard import ModelUnavailable, api
 from glassboard.game.record import Game
-from glassboard.players import fidelity, precision
 from glassboard.players.laya import loader, question
 from glassboard.players.laya.encoding import Encoder
-
-TEMPLATE = LAYA_META["ins_template"]
+from training.laya.network import LEVEL_NAMES, TEMPLATE
 
 
 def test_the_state_is_the_published_one():
@@ -57,7 +54,7 @@ def test_tokens_equal_build_sequence(stand_ins, total, head):
     limits = {"max_len": total, "head_max_len": head}
     folder = stand_ins / "laya/tokenizer"
     recipe = LayaRecipe(stand_ins / "laya")
-    encoder = Encoder(folder, LAYA_META["crit"], **limits)
+    encoder = Encoder(folder, LEVEL_NAMES, **limits)
     for board in random_boards(6, seed=1):
         state = encoder.tokens(question.state(board))
         for move in board.legal_moves:
@@ -92,7 +89,7 @@ def test_an_untidy_tokenizer_config_loads(stand_ins, tmp_path):
 
     edited_copy(stand_ins, tmp_path, "tokenizer/tokenizer_config.json", untidy)
     tidy, other = (
-        Encoder(folder / "tokenizer", LAYA_META["crit"], 512, 192).sequence("white plays e4", [9])
+        Encoder(folder / "tokenizer", LEVEL_NAMES, 512, 192).sequence("white plays e4", [9])
         for folder in (stand_ins / "laya", tmp_path)
     )
     assert other == tidy
@@ -102,13 +99,3 @@ def test_another_state_format_is_refused(stand_ins, tmp_path):
     edited_copy(stand_ins, tmp_path, "chess_meta.json", lambda t: t.update(state_format="grid"))
     with pytest.raises(ModelUnavailable, match="'grid'"):
         loader.load(tmp_path, "cpu")
-
-
-@pytest.mark.parametrize(("limit", "notes"), [(1.0, ["Computed in bfloat16."]), (1e-6, [])])
-def test_rounding_that_changes_the_answers_is_not_used(stand_ins, monkeypatch, limit, notes):
-    monkeypatch.setattr(precision, "dtype_for", lambda *_: torch.bfloat16)
-    monkeypatch.setattr(fidelity, "MEAN_WIN_CHANCE_ERROR", limit)
-    monkeypatch.setattr(fidelity, "WORST_WIN_CHANCE_ERROR", 10 * limit)
-    default, exact = (loader.load(stand_ins / "laya", "cpu", exact) for exact in (False, True))
-    assert fidelity.instinct(default, Game()).notes == notes
-    assert fidelity.compare(default, exact).ok

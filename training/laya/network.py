@@ -20,22 +20,6 @@ TEMPLATE = "{side} plays {san} ({piece} {frm}-{to}{extra}). Win chance for {side
 MAX_LEN = 512
 HEAD_MAX_LEN = 192
 
-_FILES = {
-    "rl_agent_config.json": {
-        "encoder": "encoder",
-        "head_layers": 0,
-        "act_costs": {},
-        "max_len": MAX_LEN,
-        "head_max_len": HEAD_MAX_LEN,
-    },
-    "chess_meta.json": {
-        "n_levels": LEVELS,
-        "crit": LEVEL_NAMES,
-        "ins_template": TEMPLATE,
-        "state_format": STATE_FORMAT,
-    },
-}
-
 
 def build() -> DecisionModel:
     words = tokenizer.build()
@@ -68,8 +52,28 @@ def save(model: DecisionModel, folder: Path) -> None:
     encoder.set_input_embeddings(
         nn.Embedding.from_pretrained(encoder.get_input_embeddings().table())
     )
-    encoder.config.save_pretrained(folder / "encoder")
-    weights = {name: weight.half() for name, weight in model.state_dict().items()}
+    write(model, folder)
+
+
+def write(model: DecisionModel, folder: Path) -> None:
+    """Everything of a checkpoint but its tokenizer."""
+    model.encoder.config.save_pretrained(folder / "encoder")
+    weights = {name: weight.half().contiguous() for name, weight in model.state_dict().items()}
     save_file(weights, folder / "model.safetensors")
-    for name, content in _FILES.items():
+    files = {
+        "rl_agent_config.json": {
+            "encoder": "encoder",
+            "head_layers": len(model.head.layers) if model.head else 0,
+            "act_costs": {"escalate": 0.5} if model.act_head[-1].out_features > 1 else {},
+            "max_len": MAX_LEN,
+            "head_max_len": HEAD_MAX_LEN,
+        },
+        "chess_meta.json": {
+            "n_levels": LEVELS,
+            "crit": LEVEL_NAMES,
+            "ins_template": TEMPLATE,
+            "state_format": STATE_FORMAT,
+        },
+    }
+    for name, content in files.items():
         (folder / name).write_text(json.dumps(content, indent=2) + "\n")

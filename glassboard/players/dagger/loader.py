@@ -6,11 +6,11 @@ from typing import Any
 import torch
 from peft import PeftModel
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from glassboard.players import precision
 from glassboard.players.dagger.player import DRAFT_TOKENS, DaggerPlayer
+from glassboard.players.tokens import bare_tokenizer
 
 
 def load(adapter: Path, base: Path, device: str, exact: bool = False) -> DaggerPlayer:
@@ -20,9 +20,7 @@ def load(adapter: Path, base: Path, device: str, exact: bool = False) -> DaggerP
     model = PeftModel.from_pretrained(model, str(adapter), torch_device="cpu").merge_and_unload()
     precision.speed_up(model.eval().requires_grad_(False), dtype, device, rows=DRAFT_TOKENS + 1)
 
-    tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(base).backend_tokenizer.to_str())
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
+    tokenizer = bare_tokenizer(AutoTokenizer.from_pretrained(base))
     ends = GenerationConfig.from_pretrained(base).eos_token_id
     end_tokens = set(ends if isinstance(ends, list) else [ends]) - {None}
     return DaggerPlayer(model.to(device), tokenizer, end_tokens, precision.notes_on(dtype))

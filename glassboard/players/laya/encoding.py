@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from laya.common import build_head
-from tokenizers import Tokenizer
 from transformers import PreTrainedTokenizerFast
+
+from glassboard.players.tokens import bare_tokenizer
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,7 @@ class Encoder:
         self._options = head[markers[0] - 1 :]
         self._offsets = [marker - markers[0] + 1 for marker in markers]
         self._max_len = max_len
-        self._tokenizer = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
+        self._tokenizer = bare_tokenizer(tokenizer)
 
     def tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -13,9 +13,14 @@ from glassboard.players.thought import Answer
 
 _BATCH_SECONDS = 0.15
 """A batch cannot be interrupted, so this is about how long "move now" and other visitors wait."""
-_SMALLEST_BATCH = 2
+_EFFICIENT_BATCH = 4
+"""Fewer questions do not repay reading the weights, so a slow network has longer for this many."""
+_SLOW_BATCH_SECONDS = 0.8
 _LARGEST_BATCH = 320
 _REMEMBERED_POSITIONS = 1500
+
+Scorer = Callable[[list[Sequence]], list[list[float]]]
+"""Gives each sequence's probabilities over the levels."""
 
 
 class Sheet:
@@ -32,12 +37,7 @@ class Sheet:
 
 
 class Judge:
-    def __init__(
-        self,
-        network: Callable[[list[Sequence]], list[list[float]]],
-        encoder: Encoder,
-        template: str,
-    ) -> None:
+    def __init__(self, network: Scorer, encoder: Encoder, template: str) -> None:
         self._network = network
         self._encoder = encoder
         self._template = template
@@ -47,7 +47,9 @@ class Judge:
     @property
     def batch_size(self) -> int:
         """How many questions make one batch at the speed last seen."""
-        return max(_SMALLEST_BATCH, min(_LARGEST_BATCH, int(_BATCH_SECONDS / self._seconds_each)))
+        quick = min(_LARGEST_BATCH, _BATCH_SECONDS / self._seconds_each)
+        efficient = min(_EFFICIENT_BATCH, _SLOW_BATCH_SECONDS / self._seconds_each)
+        return int(max(1, quick, efficient))
 
     def sheet(self, board: chess.Board) -> Sheet:
         """The position's sheet. The network sees no history, so the state alone is the key."""

@@ -13,11 +13,10 @@ from glassboard.errors import ModelUnavailable
 from glassboard.players import precision
 from glassboard.players.laya import question
 from glassboard.players.laya.encoding import Encoder
-from glassboard.players.laya.judge import Judge
+from glassboard.players.laya.judge import Judge, Scorer
 from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS, Network
 from glassboard.players.laya.player import LayaPlayer
-from glassboard.players.laya.rounding import lower_safely
-from glassboard.settings import settings
+from glassboard.players.laya.rounding import fastest_faithful
 
 
 def read_config(folder: Path) -> dict[str, Any]:
@@ -52,15 +51,16 @@ def load(folder: Path, device: str, exact: bool = False) -> LayaPlayer:
     del model  # So that each float32 matrix is freed as it is replaced.
     limits = config["max_len"], config["head_max_len"]
     encoder = Encoder(folder / "tokenizer", config["crit"], *limits)
-    new_judge = partial(Judge, network, encoder, config["ins_template"])
+    new_judge = partial(Judge, encoder=encoder, template=config["ins_template"])
 
-    dtype = torch.float32 if exact else precision.dtype_for(size, device)
-    if dtype == torch.bfloat16 and device == "cpu" and settings().precision == "auto":
-        dtype = lower_safely(network, new_judge)
-    else:
-        if dtype == torch.bfloat16 and device != "cpu":
-            dtype = torch.float16  # As its author runs it on a GPU.
-        for layers in (network.layers, network.head):
-            precision.speed_up(layers, dtype, device, TYPICAL_BATCH_TOKENS)
-    network.to(device)
-    return LayaPlayer(new_judge(), config["crit"], precision.notes_on(dtype))
+    by_trial = not exact and device == "cpu" and precision.is_free_to_round(size)
+    dtype = torch.float32 if exact or by_trial else precision.dtype_for(size, device)
+    if dtype == torch.bfloat16 and device != "cpu":
+        dtype = torch.float16  # As its author runs it on a GPU.
+    for layers in (network.layers, network.head):
+        precision.speed_up(layers, dtype, device, TYPICAL_BATCH_TOKENS)
+    scorer: Scorer = network.to(device)
+    if by_trial:
+        scorer, dtype = fastest_faithful(network, new_judge)
+    notes = precision.notes_on(dtype, partly=by_trial)
+    return LayaPlayer(new_judge(scorer), config["crit"], notes)

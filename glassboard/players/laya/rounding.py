@@ -1,61 +1,85 @@
-"""Finds how much of a Laya network can run in bfloat16 on a CPU and still give its own answers.
+"""Finds the fastest way to run a Laya network on this CPU that still gives its own answers.
 
-ModernBERT's first layers magnify rounding errors, by how much depending on the weights. So the
-weights themselves are tried at load, and as many leading layers as they need stay in float32.
+How much rounding a network bears depends on its weights, so they are tried at load.
 """
 
-import copy
 from collections.abc import Callable
+from typing import cast
 
 import chess
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from glassboard.players import fidelity, precision
-from glassboard.players.laya.judge import Judge
-from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS, Network
+from glassboard.players.laya.anchor import Anchored, Rough
+from glassboard.players.laya.batch import shared_columns
+from glassboard.players.laya.encoding import Sequence
+from glassboard.players.laya.judge import Judge, Scorer
+from glassboard.players.laya.network import Network, plainly
+from glassboard.players.laya.rough import Bfloat16, Int8, int8_is_fast
 
-_EXACT_LAYERS = (0, 6, 14)
-_MOVES_EACH = 4
+_MOVES_EACH = 6
 _PROBES = (
     "r1bqkb1r/pp3ppp/2np1n2/4p3/3NP3/2N5/PPP1BPPP/R1BQK2R w KQkq - 0 7",
     "2rq1rk1/pb3ppp/1p2pn2/8/2BP4/P4N2/1Q3PPP/2R2RK1 b - - 3 18",
     "r4rk1/ppp2ppp/2n5/3q2B1/3P2b1/2P2N2/P4PPP/R2Q1RK1 w - - 1 13",
     "8/2k2p2/1p4p1/1P1n3p/3K3P/3B2P1/5P2/8 b - - 5 44",
 )
-_MARGIN = 0.7
+_MARGIN = 1 / 3
 """A few probes understate the errors, so they must keep within this share of the limits."""
 
 
-def lower_safely(network: Network, new_judge: Callable[[], Judge]) -> torch.dtype:
-    """Lower a float32 `network` as far as its answers allow, and give the lowest format used."""
-    layers, lowered = [*network.layers, *network.head], []
-    for layer in layers:
-        lowered.append(copy.deepcopy(layer))
-        precision.speed_up(lowered[-1], torch.bfloat16, "cpu", TYPICAL_BATCH_TOKENS)
-        precision.speed_up(layer, torch.float32, "cpu", TYPICAL_BATCH_TOKENS)
-    depth = len(network.layers)
+def fastest_faithful(
+    network: Network, new_judge: Callable[[Scorer], Judge]
+) -> tuple[Scorer, torch.dtype]:
+    """A scorer built on a float32 `network`, and the lowest format that it uses."""
+    fast = {torch.int8: int8_is_fast(), torch.bfloat16: precision.bfloat16_is_fast()}
+    if not any(fast.values()):
+        return network, torch.float32
+    survey = Survey(network)
+    wanted = _probe(new_judge(survey))
+    for dtype in filter(fast.get, fast):
+        scorer = survey.anchored(dtype)
+        if fidelity.compare_chances(_probe(new_judge(scorer)), wanted, _MARGIN).ok:
+            return scorer, dtype
+        del scorer  # Before the next is built beside it.
+    return network, torch.float32
 
-    def keep_exact(count: int) -> None:
-        mixed = layers[:count] + lowered[count:]
-        network.layers, network.head = nn.ModuleList(mixed[:depth]), nn.ModuleList(mixed[depth:])
 
-    wanted = _probe(new_judge())
-    for count in (count for count in _EXACT_LAYERS if count < depth):
-        keep_exact(count)
-        errors = [
-            abs(ours - theirs) for ours, theirs in zip(_probe(new_judge()), wanted, strict=True)
-        ]
-        if fidelity.win_chances_hold([error / _MARGIN for error in errors]):
-            return torch.bfloat16
-    keep_exact(len(layers))
-    return torch.float32
+class Survey:
+    """Answers exactly, one position at a time, noting in which channels its moves differ."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._squares: dict[nn.Module, Tensor] = {}
+
+    def __call__(self, sequences: list[Sequence]) -> list[list[float]]:
+        shared = shared_columns(sequences[0])
+
+        def multiply(linear: nn.Module, inputs: Tensor) -> Tensor:
+            differences = inputs[1:, -shared:] - inputs[0, -shared:]
+            squares = nn.functional.normalize(differences, dim=-1).square().sum((0, 1))
+            self._squares[linear] = squares + self._squares.get(linear, 0)
+            return plainly(linear, inputs)
+
+        return self._network.forward(sequences, multiply)
+
+    def anchored(self, dtype: torch.dtype) -> Anchored:
+        """The network with differences in int8 or bfloat16, whatever that does to its answers."""
+        rough: dict[nn.Module, Rough] = {}
+        for linear, squares in self._squares.items():
+            weight = cast(Tensor, linear.weight)
+            rough[linear] = (
+                Int8(weight, squares.sqrt()) if dtype == torch.int8 else Bfloat16(weight)
+            )
+        return Anchored(self._network, rough)
 
 
 def _probe(judge: Judge) -> list[float]:
     chances = []
     for fen in _PROBES:
         sheet = judge.sheet(chess.Board(fen))
-        judge.answer_now([(sheet, move) for move in list(sheet.questions)[:_MOVES_EACH]])
+        moves = list(sheet.questions)[:: len(sheet.questions) // _MOVES_EACH]
+        judge.answer_now([(sheet, move) for move in moves[:_MOVES_EACH]])
         chances += [answer.win_chance for answer in sheet.answers.values()]
     return chances
