@@ -11,7 +11,7 @@ from unittest import mock
 import torch
 
 from benchmarks.recipes import LayaRecipe
-from benchmarks.timing import Figures, timed, weights_per_second
+from benchmarks.timing import Figures, timed, timed_in_turn, weights_per_second
 from glassboard import api
 from glassboard.game.record import Game
 from glassboard.players.laya.batch import shared_columns
@@ -26,12 +26,12 @@ _LEGAL_MOVES = (40, 30, 18, 8)
 
 
 def laya(games: list[Game], weights: Path) -> Figures:
-    recipe = LayaRecipe(weights / "laya", devices.accelerator())
+    recipe = devices.apart(partial(LayaRecipe, weights / "laya", devices.accelerator()))
     ours, theirs, thoughts = 0.0, 0.0, []
     with _counting() as counts:
         for moves in _LEGAL_MOVES:
             game = next(game for game in games if game.board().legal_moves.count() == moves)
-            theirs += timed(partial(recipe.win_chances, game.board()))[0]
+            theirs += timed_in_turn(partial(recipe.win_chances, game.board()))[0]
             seconds, thought = timed(partial(api.think, game, "laya"))
             ours += seconds
             thoughts.append(thought)

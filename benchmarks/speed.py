@@ -23,7 +23,7 @@ from transformers import Qwen3ForCausalLM
 from benchmarks import real_size
 from benchmarks.laya_speed import laya
 from benchmarks.recipes import DaggerRecipe
-from benchmarks.timing import Figures, timed, weights_per_second
+from benchmarks.timing import Figures, timed, timed_in_turn, weights_per_second
 from glassboard import api
 from glassboard.game.record import Game
 from glassboard.players import precision
@@ -36,7 +36,9 @@ _QWEN_WEIGHTS = 1.72e9
 def dagger(games: list[Game], weights: Path) -> Figures:
     """Both write the same Stockfish traces, so that drafts meet text like the real adapter's."""
     tokenizer = Tokenizer.from_file(str(weights / "dagger-base/tokenizer.json"))
-    recipe = DaggerRecipe(weights / "dagger", weights / "dagger-base", devices.accelerator())
+    recipe = devices.apart(
+        partial(DaggerRecipe, weights / "dagger", weights / "dagger-base", devices.accelerator())
+    )
     ours, theirs, tokens, passes = [], [], [], 0
     for game in [game for game in games if game.board().legal_moves.count() > 10][:2]:
         board = game.board()
@@ -44,7 +46,7 @@ def dagger(games: list[Game], weights: Path) -> Figures:
         tokens.append(len(tokenizer.encode(text).ids))
         script = tokenizer.encode(trace.prompt(board) + text).ids
         with _reciting(script):
-            seconds, written = timed(partial(recipe.write, board, tokens[-1]))
+            seconds, written = timed_in_turn(partial(recipe.write, board, tokens[-1]))
         theirs.append(seconds)
         with _reciting(script) as made:
             seconds, thought = timed(partial(api.think, game, "dagger"))

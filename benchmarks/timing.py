@@ -10,6 +10,7 @@ from torch import nn
 
 from glassboard.players import precision
 from glassboard.players.laya.rough import Int8
+from glassboard.runtime import devices
 
 T = TypeVar("T")
 
@@ -24,17 +25,24 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     return time.perf_counter() - started, result
 
 
+def timed_in_turn(work: Callable[[], T]) -> tuple[float, T]:
+    """On the thread that Glassboard's heavy models use, so that neither side slows the other."""
+    return devices.take_heavy_turn(partial(timed, work))
+
+
 def weights_per_second(rows: int, dtype: torch.dtype) -> float:
     """The best rate through products with `rows` inputs, of matrices too large for the caches."""
+    products = devices.apart(partial(_products, rows, dtype))
+    best = min(timed_in_turn(lambda: [run().shape for run in products])[0] for _ in range(9))
+    return _MATRICES * _INPUTS * _OUTPUTS / best
+
+
+def _products(rows: int, dtype: torch.dtype) -> list[Callable[[], torch.Tensor]]:
     layers = nn.ModuleList(nn.Linear(_INPUTS, _OUTPUTS, bias=False) for _ in range(_MATRICES))
-    products: list[Callable[[], object]]
     if dtype == torch.int8:
         levels = torch.randint(-127, 128, (rows, _INPUTS), dtype=dtype)
         rough = (Int8(layer.get_parameter("weight").data, torch.ones(_INPUTS)) for layer in layers)
-        products = [partial(matrix.times, levels) for matrix in rough]
-    else:
-        precision.speed_up(layers, dtype, "cpu", max(rows, 8))
-        inputs = torch.randn(rows, _INPUTS, dtype=dtype)
-        products = [partial(layer, inputs) for layer in layers]
-    best = min(sum(timed(product)[0] for product in products) for _ in range(5))
-    return _MATRICES * _INPUTS * _OUTPUTS / best
+        return [partial(matrix.times, levels) for matrix in rough]
+    precision.speed_up(layers, dtype, "cpu", max(rows, 8))
+    inputs = torch.randn(rows, _INPUTS, dtype=dtype)
+    return [partial(layer, inputs) for layer in layers]

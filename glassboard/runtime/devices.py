@@ -3,11 +3,12 @@
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from glassboard.players.catalogue import Card
 from glassboard.settings import settings
+from glassboard.threads import spawn
 
 T = TypeVar("T")
 
@@ -43,6 +44,24 @@ def take_turn(card: Card, step: Callable[[], T]) -> T:
 def take_heavy_turn(step: Callable[[], T]) -> T:
     """`take_turn` for a heavy network that is not a player."""
     return _heavy.submit(step).result()
+
+
+def apart(work: Callable[[], T]) -> T:
+    """Run `work` on a thread that ends with it.
+
+    A thread that has used torch keeps a team of helpers. While there is a second team, even an idle
+    one, OpenMP puts helpers to sleep between operations, and heavy models lose up to a quarter.
+    """
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    spawn(run).join()
+    return outcome.result()
 
 
 def _keep_to_one_core() -> None:

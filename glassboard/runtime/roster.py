@@ -9,7 +9,6 @@ from functools import lru_cache
 from glassboard.errors import InputError
 from glassboard.paths import MODELS
 from glassboard.players.catalogue import read_cards
-from glassboard.runtime import devices
 from glassboard.runtime.seat import ModelStatus, Seat
 from glassboard.settings import Settings, settings
 
@@ -70,8 +69,7 @@ def start() -> None:
     if settings().zero_gpu:
         importlib.import_module("glassboard.runtime.zerogpu")
         for seat in heavy:
-            # `spaces` intercepts this thread's tensors, so the CPU's copy is made on another.
-            devices.take_heavy_turn(seat.load)
+            seat.load()  # On another thread, as it must be: `spaces` intercepts this one's tensors.
             seat.load_gpu_copy()
     # A network gives up the interpreter lock at every operation. By default it would then wait
     # 5 ms each time for any thread that is busy drawing a page.

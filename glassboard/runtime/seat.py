@@ -108,7 +108,7 @@ class Seat:
         self.folders = kinds.fetch(self.card, downloading)
         self.status = ModelStatus(self.card, "loading")
         device = devices.accelerator() if self.card.heavy else "cpu"
-        self._player = self._build(device)
+        self._player = devices.apart(partial(self._build, device))
         self.status = ModelStatus(self.card, "ready", device=device)
 
     def _build(self, device: str, exact: bool = False) -> Player:

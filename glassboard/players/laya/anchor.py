@@ -17,6 +17,9 @@ from glassboard.players.laya.encoding import Sequence
 from glassboard.players.laya.network import Network, plainly
 from glassboard.players.recent import Recent
 
+_AT_ONCE = 2
+"""With more sequences, the allocator returns the scratch space to the system after every product."""
+
 
 class Rough(Protocol):
     """A linear layer's matrix in low precision, without its bias."""
@@ -39,9 +42,9 @@ class Anchored:
         levels = []
         for position, group in groupby(sequences, _Position.of):
             waiting = list(group)
-            anchor = self._anchors.take(None)
-            if anchor is None or anchor.position != position:
-                anchor = _Anchor(position, self._rough)
+            anchor = self._anchors.take(None) or _Anchor(self._rough)
+            if anchor.position != position:
+                anchor.position = position
                 levels += self._network([waiting.pop(0)], anchor.record)
             if waiting:
                 levels += self._network(waiting, anchor.multiply)
@@ -63,8 +66,8 @@ class _Position(NamedTuple):
 class _Anchor:
     """One move's inputs and products at every linear layer, in the columns that moves share."""
 
-    def __init__(self, position: _Position, rough: Mapping[nn.Module, Rough]) -> None:
-        self.position = position
+    def __init__(self, rough: Mapping[nn.Module, Rough]) -> None:
+        self.position = _Position(0, [])
         self._rough = rough
         self._kept: dict[nn.Module, tuple[Tensor, Tensor]] = {}
 
@@ -78,6 +81,7 @@ class _Anchor:
         own = inputs.shape[1] - self.position.columns
         product = inputs.new_empty(*inputs.shape[:2], kept_product.shape[1])
         product[:, :own] = linear(inputs[:, :own])
-        differences = inputs[:, own:] - kept_inputs
-        self._rough[linear].add_product(kept_product, differences, product[:, own:])
+        for start in range(0, len(inputs), _AT_ONCE):
+            part = slice(start, start + _AT_ONCE), slice(own, None)
+            self._rough[linear].add_product(kept_product, inputs[part] - kept_inputs, product[part])
         return product

@@ -13,9 +13,10 @@ from glassboard.players.thought import Answer
 
 _BATCH_SECONDS = 0.15
 """A batch cannot be interrupted, so this is about how long "move now" and other visitors wait."""
+_SMALLEST_BATCH = 2
 _EFFICIENT_BATCH = 4
 """Fewer questions do not repay reading the weights, so a slow network has longer for this many."""
-_SLOW_BATCH_SECONDS = 0.8
+_SLOW_BATCH_SECONDS = 1.3
 _LARGEST_BATCH = 320
 _REMEMBERED_POSITIONS = 1500
 
@@ -49,7 +50,7 @@ class Judge:
         """How many questions make one batch at the speed last seen."""
         quick = min(_LARGEST_BATCH, _BATCH_SECONDS / self._seconds_each)
         efficient = min(_EFFICIENT_BATCH, _SLOW_BATCH_SECONDS / self._seconds_each)
-        return int(max(1, quick, efficient))
+        return int(max(_SMALLEST_BATCH, quick, efficient))
 
     def sheet(self, board: chess.Board) -> Sheet:
         """The position's sheet. The network sees no history, so the state alone is the key."""
