@@ -1,5 +1,6 @@
 """Chooses the number format that a network runs in, and the fastest matrix product for it."""
 
+import os
 import time
 from collections.abc import Callable
 from functools import cache
@@ -11,9 +12,14 @@ from glassboard.settings import settings
 
 _SMALL = 50_000_000
 """A network with fewer parameters gains too little from rounding, and stays in float32."""
-_SMALL_MATRIX = 250_000
-"""Below this many weights, calling oneDNN costs more than it saves."""
+_SMALL_PRODUCT = 2_000_000
+"""Below this many multiplications, calling oneDNN costs more than it saves."""
 _TRIAL_ROWS = 64
+
+# oneDNN and torch's wrapper each keep the kernels for 1,024 shapes of product, at about 0.7 MB a
+# shape, and nearly every batch has a new shape. They read these when first used.
+for _name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_name, "128")
 
 
 def is_free_to_round(parameters: int) -> bool:
@@ -70,7 +76,7 @@ def outruns_float32(lower: Callable[[nn.Linear], Callable[[Tensor], object]]) ->
 def _product(linear: nn.Linear, dtype: torch.dtype, device: str, rows: int) -> nn.Module:
     packable = (
         device == "cpu"
-        and linear.weight.numel() >= _SMALL_MATRIX
+        and rows * linear.weight.numel() >= _SMALL_PRODUCT
         and torch.backends.mkldnn.is_available()
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         and (dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())

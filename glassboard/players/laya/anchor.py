@@ -18,7 +18,7 @@ from glassboard.players.laya.network import Network, plainly
 from glassboard.players.recent import Recent
 
 _AT_ONCE = 2
-"""With more sequences, the allocator returns the scratch space to the system after every product."""
+"""With more sequences, the allocator gives their scratch space back after every product."""
 
 
 class Rough(Protocol):
