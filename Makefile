@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-GAMES ?= ../shared/data/games/strong.pgn
+GAMES ?= ../shared/data/games/all_ratings.pgn
 
 .PHONY: run test lint bench setup stockfish chromium
 

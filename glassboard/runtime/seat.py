@@ -15,7 +15,7 @@ from glassboard.players import kinds
 from glassboard.players.catalogue import Card, Check
 from glassboard.players.checks import CheckResult, judge
 from glassboard.players.protocol import Clock, Options, Player
-from glassboard.runtime import devices
+from glassboard.runtime import allocator, devices
 
 State = Literal["waiting", "downloading", "loading", "ready", "unavailable"]
 
@@ -109,6 +109,8 @@ class Seat:
         self.status = ModelStatus(self.card, "loading")
         device = devices.accelerator() if self.card.heavy else "cpu"
         self._player = devices.apart(partial(self._build, device))
+        if self.card.heavy:
+            allocator.settle()
         self.status = ModelStatus(self.card, "ready", device=device)
 
     def _build(self, device: str, exact: bool = False) -> Player:

@@ -2,8 +2,8 @@
 
 The questions about a position share five sixths of their tokens, whose activations differ from one
 move to the next by a tenth or less. With a layer's input x0 and product y0 kept from one move in
-float32, another move's product is y0 + W (x - x0), and only the difference is rounded. The markers
-and the question's own words, where rounding does most harm, stay in float32.
+float32, another move's product is y0 + W (x - x0), and only the difference is rounded. The move's
+words and the special tokens, where rounding does most harm, stay in float32.
 """
 
 from collections.abc import Mapping

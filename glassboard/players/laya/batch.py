@@ -30,7 +30,7 @@ class Batch:
 
     @classmethod
     def of(cls, sequences: list[Sequence], device: torch.device) -> "Batch":
-        own, shared = zip(*(_places(tuple(s.markers), len(s.ids)) for s in sequences), strict=True)
+        own, shared = zip(*map(_places, sequences), strict=True)
         places = torch.cat([_padded(own), _padded(shared)], 1)
         real = places >= 0
         ids = _padded([sequence.ids for sequence in sequences]).gather(1, places.clamp_(0))
@@ -39,14 +39,21 @@ class Batch:
 
 def shared_columns(sequence: Sequence) -> int:
     """How many of the last columns hold what a position's moves share."""
-    return len(_places(tuple(sequence.markers), len(sequence.ids))[1])
+    return len(_places(sequence)[1])
+
+
+def _places(sequence: Sequence) -> tuple[list[int], list[int]]:
+    """Where a move's own tokens stand, and the shared ones."""
+    ids, markers = sequence.ids, sequence.markers
+    return _split(tuple(markers), ids.index(ids[-1], markers[-1]), len(ids))
 
 
 @lru_cache(2048)
-def _places(markers: tuple[int, ...], length: int) -> tuple[list[int], list[int]]:
-    """Where a move's own tokens stand, and the shared ones."""
-    separator = markers[0] - 1
-    own = [*markers, separator, *range(_OPENING, separator - _ENDING)]
+def _split(markers: tuple[int, ...], options_end: int, length: int) -> tuple[list[int], list[int]]:
+    """[CLS] and each [SEP] count as the move's own: all tokens attend to them, errors included."""
+    question_end = markers[0] - 1
+    special = {0, question_end, options_end, length - 1}
+    own = [*markers, *sorted(special), *range(_OPENING, question_end - _ENDING)]
     return own, sorted(set(range(length)) - set(own))
 
 

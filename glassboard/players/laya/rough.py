@@ -36,10 +36,9 @@ class Int8:
     out against each other, then mixed by an orthogonal matrix. Neither step changes the product.
     """
 
-    def __init__(self, weight: Tensor, typical_inputs: Tensor) -> None:
-        """`typical_inputs` is the relative size of each input channel."""
-        typical_weights = weight.square().mean(0).sqrt()
-        self._evening = (typical_weights.clamp(_TINY) / typical_inputs.clamp(_TINY)).sqrt()
+    def __init__(self, weight: Tensor, input_squares: Tensor) -> None:
+        """`input_squares` is each input channel's mean square in a sample, on any scale."""
+        self._evening = (_floored(weight.square().mean(0)) / _floored(input_squares)) ** 0.25
         levels, steps = _to_int8(_mixed(weight / self._evening))
         self._weight = (
             torch.ops.onednn.qlinear_prepack(levels, [TYPICAL_BATCH_TOKENS, levels.shape[1]]),
@@ -66,6 +65,11 @@ class Bfloat16:
 
     def add_product(self, base: Tensor, inputs: Tensor, out: Tensor) -> None:
         out.copy_(self._linear(inputs)).add_(base)
+
+
+def _floored(squares: Tensor) -> Tensor:
+    """A channel that was silent in the sample must not drown the others when it speaks."""
+    return squares + squares.sqrt().mean() ** 2 / 2 + _TINY
 
 
 def _to_int8(rows: Tensor) -> tuple[Tensor, Tensor]:

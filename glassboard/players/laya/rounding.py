@@ -69,9 +69,7 @@ class Survey:
         rough: dict[nn.Module, Rough] = {}
         for linear, squares in self._squares.items():
             weight = cast(Tensor, linear.weight)
-            rough[linear] = (
-                Int8(weight, squares.sqrt()) if dtype == torch.int8 else Bfloat16(weight)
-            )
+            rough[linear] = Int8(weight, squares) if dtype == torch.int8 else Bfloat16(weight)
         return Anchored(self._network, rough)
 
 
