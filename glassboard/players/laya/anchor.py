@@ -17,9 +17,6 @@ from glassboard.players.laya.encoding import Sequence
 from glassboard.players.laya.network import Network, plainly
 from glassboard.players.recent import Recent
 
-_AT_ONCE = 2
-"""With more sequences, the allocator gives their scratch space back after every product."""
-
 
 class Rough(Protocol):
     """A linear layer's matrix in low precision, without its bias."""
@@ -81,7 +78,6 @@ class _Anchor:
         own = inputs.shape[1] - self.position.columns
         product = inputs.new_empty(*inputs.shape[:2], kept_product.shape[1])
         product[:, :own] = linear(inputs[:, :own])
-        for start in range(0, len(inputs), _AT_ONCE):
-            part = slice(start, start + _AT_ONCE), slice(own, None)
-            self._rough[linear].add_product(kept_product, inputs[part] - kept_inputs, product[part])
+        differences = inputs[:, own:] - kept_inputs
+        self._rough[linear].add_product(kept_product, differences, product[:, own:])
         return product
