@@ -14,6 +14,7 @@ from glassboard.players.thought import Answer
 _BATCH_SECONDS = 0.15
 """A batch cannot be interrupted, so this is about how long "move now" and other visitors wait."""
 _SMALLEST_BATCH = 2
+"""One question can take as long as two: on a busy machine, or as a position's anchor."""
 _EFFICIENT_BATCH = 4
 """Fewer questions do not repay reading the weights, so a slow network has longer for this many."""
 _SLOW_BATCH_SECONDS = 1.3
@@ -66,7 +67,7 @@ class Judge:
         waiting = [(sheet, move) for sheet, move in asked if move not in sheet.answers]
         while waiting:
             size = int(min(self.batch_size, clock.left / (1.2 * self._seconds_each)))
-            if size < 1:
+            if size < _SMALLEST_BATCH:
                 return
             self.answer_now(waiting[:size])
             del waiting[:size]
