@@ -1,5 +1,6 @@
 """Laya's part of `speed`: the recipe and `api.think` take turns, a position at a time."""
 
+import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from glassboard import api
 from glassboard.game.record import Game
 from glassboard.players.laya.batch import shared_columns
 from glassboard.players.laya.encoding import Sequence
-from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS, Network
+from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS, Multiply, Network, plainly
 from glassboard.runtime import devices
 
 _MATRIX_WEIGHTS = 358e6
@@ -40,7 +41,8 @@ def laya(games: list[Game], weights: Path) -> Figures:
     lowest = next((name for name in ("int8", "bfloat16") if name in notes), "float32")
     low = counts["differences"] if "partly" in notes else counts["tokens"]
     bound = _bare_seconds(low, getattr(torch, lowest))
-    bound += _bare_seconds(counts["tokens"] - low, torch.float32)
+    full = counts["tokens"] - low
+    bound += _bare_seconds(*((3 * full, torch.int8) if lowest == "int8" else (full, torch.float32)))
     rate, recipe_rate = counts["moves"] / ours, sum(_LEGAL_MOVES) / theirs
     return {
         "moves a second": rate,
@@ -48,7 +50,7 @@ def laya(games: list[Game], weights: Path) -> Figures:
         "ratio": rate / recipe_rate,
         "moves scored of 40": len(thoughts[0].candidates),
         "tokens a move": counts["tokens"] / counts["moves"],
-        f"share of tokens in {lowest}": low / counts["tokens"],
+        f"share of tokens rounded to {lowest}": low / counts["tokens"],
         "share of the CPU's bound": bound / ours,
     }
 
@@ -62,13 +64,14 @@ def _bare_seconds(tokens: int, dtype: torch.dtype) -> float:
 def _counting() -> Iterator[Counter[str]]:
     """Count the moves and tokens that reach any network, and the tokens taken as differences."""
     counts: Counter[str] = Counter()
-    forward = Network.forward
+    forward, counting = Network.forward, threading.Lock()
 
-    def counted(network: Network, sequences: list[Sequence], *multiply: Any) -> Any:
-        counts.update(moves=len(sequences), tokens=sum(len(one.ids) for one in sequences))
-        if multiply and multiply[0].__name__ == "multiply":
-            counts["differences"] += sum(shared_columns(one) for one in sequences)
-        return forward(network, sequences, *multiply)
+    def counted(network: Network, sequences: list[Sequence], multiply: Multiply = plainly) -> Any:
+        with counting:
+            counts.update(moves=len(sequences), tokens=sum(len(one.ids) for one in sequences))
+            if multiply.__name__ == "multiply":
+                counts["differences"] += sum(shared_columns(one) for one in sequences)
+        return forward(network, sequences, multiply)
 
     with mock.patch.object(Network, "forward", counted):
         yield counts

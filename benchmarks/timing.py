@@ -40,9 +40,8 @@ def weights_per_second(rows: int, dtype: torch.dtype) -> float:
 def _products(rows: int, dtype: torch.dtype) -> list[Callable[[], torch.Tensor]]:
     layers = nn.ModuleList(nn.Linear(_INPUTS, _OUTPUTS, bias=False) for _ in range(_MATRICES))
     if dtype == torch.int8:
-        levels = torch.randint(-127, 128, (rows, _INPUTS), dtype=dtype)
-        rough = (Int8(layer.get_parameter("weight").data, torch.ones(_INPUTS)) for layer in layers)
-        return [partial(matrix.times, levels) for matrix in rough]
+        digits = torch.randint(256, (rows, _INPUTS), dtype=torch.uint8)
+        return [partial(Int8(layer, torch.ones(_INPUTS)).first, digits) for layer in layers]
     precision.speed_up(layers, dtype, "cpu", max(rows, 8))
     inputs = torch.randn(rows, _INPUTS, dtype=dtype)
     return [partial(layer, inputs) for layer in layers]

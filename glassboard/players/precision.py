@@ -105,7 +105,7 @@ class Packed(nn.Module):
         super().__init__()
         self._dtype = dtype
         self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.data.to(dtype), rows)
-        self._bias = None if bias is None else bias.data.to(dtype)
+        self.bias = None if bias is None else bias.data.to(dtype)
 
     @property
     def weight(self) -> Tensor:
@@ -115,6 +115,6 @@ class Packed(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         product: Tensor = torch.ops.mkldnn._linear_pointwise(
-            inputs.to(self._dtype), self._weight, self._bias, "none", [], ""
+            inputs.to(self._dtype), self._weight, self.bias, "none", [], ""
         )
         return product

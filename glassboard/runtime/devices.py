@@ -1,11 +1,11 @@
 """The processor that heavy models use, and the threads on which networks take their turns."""
 
-import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import TypeVar
 
+from glassboard.players import cores
 from glassboard.players.catalogue import Card
 from glassboard.settings import settings
 from glassboard.threads import spawn
@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 building = threading.Lock()
 """transformers changes process-wide state while it builds a model, so one is built at a time."""
+
+_heavy, _light = cores.all_together("heavy-model"), cores.one_each("light-model")
 
 
 def accelerator() -> str:
@@ -62,28 +64,3 @@ def apart(work: Callable[[], T]) -> T:
 
     spawn(run).join()
     return outcome.result()
-
-
-def _keep_to_one_core() -> None:
-    import torch
-
-    with _resizing:
-        default = torch.get_num_threads()
-        torch.set_num_threads(1)
-        # That call also set the default for threads yet to start; only another thread can put
-        # the default back without undoing it here.
-        restore = threading.Thread(target=torch.set_num_threads, args=(default,))
-        restore.start()
-        restore.join()
-
-
-def _use_every_core() -> None:
-    import torch
-
-    with _resizing:
-        torch.get_num_threads()  # A thread's first call fixes its count at the default.
-
-
-_resizing = threading.Lock()
-_heavy = ThreadPoolExecutor(1, "heavy-model", _use_every_core)
-_light = ThreadPoolExecutor(max(2, os.cpu_count() or 1), "light-model", _keep_to_one_core)

@@ -1,8 +1,9 @@
 """Laya in lower precision: differences from an anchor, their rounding, and the trial at load."""
 
+import copy
 import random
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+from functools import partial
 
 import pytest
 import torch
@@ -11,8 +12,8 @@ from benchmarks.checkpoints import random_boards
 from glassboard.game.record import Game
 from glassboard.paths import MODELS
 from glassboard.players import fidelity, precision
-from glassboard.players.laya import loader, question, rough, rounding
-from glassboard.players.laya.anchor import Anchored
+from glassboard.players.laya import digits, loader, question, rough, rounding
+from glassboard.players.laya.anchor import Anchored, Kept
 from glassboard.players.laya.encoding import Encoder
 from glassboard.players.laya.network import Network
 from training.laya.network import LEVEL_NAMES, TEMPLATE
@@ -44,14 +45,32 @@ def questions(folder, positions, seed, max_len=512):
 
 
 def unrounded(network):
-    def matrix(linear):
-        def add_product(base, inputs, out):
-            out.copy_(base + inputs @ linear.weight.T)
+    """A copy that takes differences and leaves them in float32."""
 
-        return SimpleNamespace(add_product=add_product)
+    def forward(linear, inputs, kept=None):
+        product = torch.nn.Linear.forward(linear, inputs)
+        if kept:
+            shared = len(kept.inputs)
+            differences = inputs[:, -shared:] - kept.inputs
+            product[:, -shared:] = kept.product + differences @ linear.weight.T
+        return product
 
-    linears = (one for one in network.modules() if isinstance(one, torch.nn.Linear))
-    return Anchored(network, {linear: matrix(linear) for linear in linears})
+    network = copy.deepcopy(network)
+    for linear in network.modules():
+        if isinstance(linear, torch.nn.Linear):
+            linear.forward = partial(forward, linear)
+    return Anchored(network)
+
+
+def layer(weight, bias=None):
+    linear = torch.nn.Linear(*weight.T.shape, bias=bias is not None).requires_grad_(False)
+    linear.load_state_dict({"weight": weight} | ({} if bias is None else {"bias": bias}))
+    return linear
+
+
+def errors(ours, wanted):
+    """Each row's error, as a share of its size."""
+    return (ours - wanted).norm(dim=-1) / wanted.norm(dim=-1).clamp(1e-9)
 
 
 def assert_same(ours, wanted):
@@ -83,30 +102,47 @@ def test_threads_on_different_positions_keep_their_anchors_apart(stand_ins, netw
 
 
 @needs_int8
-@pytest.mark.parametrize("width", [64, 96, 100, 2624])
+@pytest.mark.parametrize("width", [64, 96, 100, 101, 2624])
 def test_int8_bears_outsized_channels_and_rows(width):
     torch.manual_seed(width)
     channels = torch.ones(width).index_fill(0, torch.tensor([3, 40]), 30)
     weight = torch.randn(48, width) / channels
     inputs = torch.randn(2, 9, width) * channels * torch.logspace(-6, 3, 9)[:, None]
-    inputs[0, 0] = 0
-    out = torch.empty(2, 9, 48)
+    inputs[0, 0] = inputs[1, 8] = 0
+    rounded, wanted = rough.Int8(layer(weight), channels**2), inputs @ weight.T
 
-    rough.Int8(weight, channels**2).add_product(torch.zeros(9, 48), inputs.clone(), out)
+    partly = errors(rounded(inputs, Kept(torch.zeros(6, width), torch.zeros(6, 48))), wanted)
 
-    wanted = inputs @ weight.T
-    assert ((out - wanted).norm(dim=-1) <= 0.025 * wanted.norm(dim=-1)).all()
+    assert errors(rounded(inputs), wanted).max() < 2e-4
+    assert partly[:, :3].max() < 2e-4 < partly[:, 3:].max() < 0.025
 
 
 @needs_int8
 def test_int8_bears_a_channel_that_was_silent_in_the_sample():
     torch.manual_seed(0)
-    weight, inputs, out = torch.randn(48, 256), torch.randn(9, 256), torch.empty(9, 48)
+    weight, inputs = torch.randn(48, 256), torch.randn(1, 9, 256)
     sample = torch.ones(256).index_fill(0, torch.arange(0, 256, 5), 0)
 
-    rough.Int8(weight, sample).add_product(torch.zeros(9, 48), inputs.clone(), out)
+    ours = rough.Int8(layer(weight), sample)(inputs, Kept(torch.zeros(8, 256), torch.zeros(8, 48)))
 
-    assert (out - inputs @ weight.T).norm() < 0.02 * out.norm()
+    assert errors(ours, inputs @ weight.T).mean() < 0.02
+
+
+@pytest.mark.parametrize(
+    "rounded",
+    [
+        pytest.param(partial(rough.Int8, input_squares=torch.ones(128)), marks=needs_int8),
+        pytest.param(rough.Bfloat16, marks=needs_bfloat16),
+    ],
+)
+def test_the_error_shrinks_with_the_difference_and_the_bias_is_added_once(rounded):
+    torch.manual_seed(1)
+    linear, first = layer(torch.randn(48, 128), 10 * torch.randn(48)), torch.randn(9, 128)
+    inputs = first + torch.randn(3, 9, 128) / 100
+
+    ours = rounded(linear)(inputs, Kept(first[2:], linear(first[2:])))
+
+    assert errors(ours, linear(inputs)).max() < 2e-4
 
 
 @needs_int8
@@ -153,13 +189,21 @@ def test_a_trained_network_stays_itself_in_the_fastest_format(on_trial, int8, bf
 @needs_int8
 @needs_bfloat16
 def test_a_format_that_changes_the_answers_is_passed_over(on_trial, monkeypatch):
-    times = rough.Int8.times
-    monkeypatch.setattr(rough.Int8, "times", lambda matrix, levels: 2 * times(matrix, levels))
+    forward = rough.Int8.forward
+    monkeypatch.setattr(rough.Int8, "forward", lambda *arguments: 2 * forward(*arguments))
     notes = fidelity.instinct(on_trial(True, True), Game()).notes
     assert notes == ["Computed partly in bfloat16."]
 
     monkeypatch.setattr(fidelity, "WORST_WIN_CHANCE_ERROR", 1e-7)
     assert fidelity.instinct(on_trial(True, True), Game()).notes == []
+
+
+@needs_int8
+def test_nothing_is_left_to_compile_during_a_move(on_trial):
+    player = on_trial(True, False)
+    for board in random_boards(3, seed=6):
+        fidelity.instinct(player, Game.of(board))
+    assert len(digits.write.signatures) == len(digits.read.signatures) == 1
 
 
 def test_the_hosts_setting_is_not_put_on_trial(on_trial, monkeypatch):

@@ -1,6 +1,7 @@
 """The search, on a judge that only counts material: whatever more it finds is the tree's doing."""
 
 import math
+from types import SimpleNamespace
 
 import chess
 import pytest
@@ -101,6 +102,44 @@ def test_a_spent_clock_gives_the_likeliest_move_and_says_how_many_were_scored():
     *_, thought = LayaPlayer(MaterialJudge(), []).think(game, Clock(0), Options())
     assert thought.move == "f3h4"
     assert f"1 of {game.board().legal_moves.count()} legal moves" in thought.notes[0]
+
+
+def think_slowly(monkeypatch, seconds_for):
+    """Think for 9 s of a clock that only the network moves. Gives the thought, batches and time."""
+    clock = SimpleNamespace(now=0.0)
+    clock.monotonic = lambda: clock.now
+    for module in ("laya.judge", "protocol"):
+        monkeypatch.setattr(f"glassboard.players.{module}.time", clock)
+
+    class Slow(MaterialJudge):
+        def _levels(self, leads):
+            clock.now += seconds_for(len(self.batches), len(leads))
+            return super()._levels(leads)
+
+    judge = Slow()
+    *_, thought = LayaPlayer(judge, []).think(Game(), Clock(9), Options())
+    return thought, judge.batches, clock.now
+
+
+def test_no_leaf_is_begun_that_cannot_be_finished(monkeypatch):
+    thought, batches, seconds = think_slowly(monkeypatch, lambda _, size: 0.17 * size)
+    assert (thought.inside.positions, sum(batches)) == (2, 40)
+    assert seconds < 7
+
+
+def test_one_stall_does_not_end_the_search(monkeypatch):
+    for stalled in range(8):
+        *_, seconds = think_slowly(
+            monkeypatch, lambda index, size, at=stalled: 2 if index == at else 0.02 * size
+        )
+        assert 8 < seconds <= 9
+
+
+@pytest.mark.parametrize("each", [0.5, 1, 2.5, 4])
+def test_a_slow_machine_scores_what_fits_and_no_more(monkeypatch, each):
+    thought, _, seconds = think_slowly(monkeypatch, lambda _, size: each * size)
+    assert 9 - 1.2 * each < seconds <= 9
+    assert len(thought.candidates) == round(seconds / each)
 
 
 def test_every_thought_is_usable_and_the_board_order_is_whole():

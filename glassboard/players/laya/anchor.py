@@ -1,51 +1,47 @@
 """Computes a position's moves as differences from its first, which bear far coarser rounding.
 
-The questions about a position share five sixths of their tokens, whose activations differ from one
-move to the next by a tenth or less. With a layer's input x0 and product y0 kept from one move in
-float32, another move's product is y0 + W (x - x0), and only the difference is rounded. The move's
-words and the special tokens, where rounding does most harm, stay in float32.
+The questions about a position share four fifths of their tokens, whose activations differ from one
+move to the next by a tenth or less. With a layer's input x0 and product y0 kept from one move,
+another move's product is y0 + W (x - x0), and only the difference is rounded coarsely. The move's
+words and the special tokens, where rounding does most harm, are computed in full.
 """
 
-from collections.abc import Mapping
+from functools import partial
 from itertools import groupby
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from torch import Tensor, nn
 
+from glassboard.players import cores
 from glassboard.players.laya.batch import shared_columns
 from glassboard.players.laya.encoding import Sequence
 from glassboard.players.laya.network import Network, plainly
-from glassboard.players.recent import Recent
 
 
-class Rough(Protocol):
-    """A linear layer's matrix in low precision, without its bias."""
+class Kept(NamedTuple):
+    """An anchor's inputs and product at one linear layer, in the columns that moves share."""
 
-    def add_product(self, base: Tensor, inputs: Tensor, out: Tensor) -> None:
-        """Write `base` plus the product with `inputs` to `out`. May overwrite `inputs`."""
-        ...
+    inputs: Tensor
+    product: Tensor
 
 
 class Anchored:
-    """Answers as a float32 `network` does, nearly, given a `rough` copy of each linear layer."""
+    """Runs a `network` whose linear layers also take a `Kept`, as those of `rough` do."""
 
-    def __init__(self, network: Network, rough: Mapping[nn.Module, Rough]) -> None:
+    def __init__(self, network: Network) -> None:
         self._network = network
-        self._rough = rough
-        # At real size an anchor takes 300 MB, and making another costs one move in float32.
-        self._anchors: Recent[None, _Anchor] = Recent(1)
+        # At real size an anchor takes 300 MB, and making another costs as much as two moves.
+        self._anchor: _Anchor | None = None
 
     def __call__(self, sequences: list[Sequence]) -> list[list[float]]:
         levels = []
         for position, group in groupby(sequences, _Position.of):
-            waiting = list(group)
-            anchor = self._anchors.take(None) or _Anchor(self._rough)
-            if anchor.position != position:
-                anchor.position = position
+            waiting, anchor = list(group), self._anchor
+            if anchor is None or anchor.position != position:
+                anchor, self._anchor = _Anchor(position), None
                 levels += self._network([waiting.pop(0)], anchor.record)
-            if waiting:
-                levels += self._network(waiting, anchor.multiply)
-            self._anchors.put(None, anchor)
+                self._anchor = anchor
+            levels += cores.share_out(partial(self._network, multiply=anchor.multiply), waiting)
         return levels
 
 
@@ -61,23 +57,15 @@ class _Position(NamedTuple):
 
 
 class _Anchor:
-    """One move's inputs and products at every linear layer, in the columns that moves share."""
-
-    def __init__(self, rough: Mapping[nn.Module, Rough]) -> None:
-        self.position = _Position(0, [])
-        self._rough = rough
-        self._kept: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+    def __init__(self, position: _Position) -> None:
+        self.position = position
+        self._kept: dict[nn.Module, Kept] = {}
 
     def record(self, linear: nn.Module, inputs: Tensor) -> Tensor:
         product, own = plainly(linear, inputs), inputs.shape[1] - self.position.columns
-        self._kept[linear] = inputs[0, own:].clone(), product[0, own:].clone()
+        self._kept[linear] = Kept(inputs[0, own:].clone(), product[0, own:].clone())
         return product
 
     def multiply(self, linear: nn.Module, inputs: Tensor) -> Tensor:
-        kept_inputs, kept_product = self._kept[linear]
-        own = inputs.shape[1] - self.position.columns
-        product = inputs.new_empty(*inputs.shape[:2], kept_product.shape[1])
-        product[:, :own] = linear(inputs[:, :own])
-        differences = inputs[:, own:] - kept_inputs
-        self._rough[linear].add_product(kept_product, differences, product[:, own:])
+        product: Tensor = linear(inputs, self._kept[linear])
         return product

@@ -1,5 +1,6 @@
 """Puts questions to the network in batches that fit the clock, and remembers its answers."""
 
+import statistics
 import time
 from collections.abc import Callable, Iterator
 
@@ -13,12 +14,12 @@ from glassboard.players.thought import Answer
 
 _BATCH_SECONDS = 0.15
 """A batch cannot be interrupted, so this is about how long "move now" and other visitors wait."""
-_SMALLEST_BATCH = 2
-"""One question can take as long as two: on a busy machine, or as a position's anchor."""
 _EFFICIENT_BATCH = 4
 """Fewer questions do not repay reading the weights, so a slow network has longer for this many."""
 _SLOW_BATCH_SECONDS = 1.3
 _LARGEST_BATCH = 320
+_MARGIN = 1.2
+"""A batch is started only if it would fit the clock when this much slower than the last."""
 _REMEMBERED_POSITIONS = 1500
 
 Scorer = Callable[[list[Sequence]], list[list[float]]]
@@ -44,14 +45,18 @@ class Judge:
         self._encoder = encoder
         self._template = template
         self._sheets: Recent[str, Sheet] = Recent(_REMEMBERED_POSITIONS)
-        self._seconds_each = _BATCH_SECONDS
+        self._paces: tuple[float, ...] = (_BATCH_SECONDS,)
+
+    @property
+    def _seconds_each(self) -> float:
+        """Going by the last three batches, so that one stall or warm-up does not end a search."""
+        return statistics.median(self._paces)
 
     @property
     def batch_size(self) -> int:
         """How many questions make one batch at the speed last seen."""
-        quick = min(_LARGEST_BATCH, _BATCH_SECONDS / self._seconds_each)
-        efficient = min(_EFFICIENT_BATCH, _SLOW_BATCH_SECONDS / self._seconds_each)
-        return int(max(_SMALLEST_BATCH, quick, efficient))
+        efficient = min(_EFFICIENT_BATCH, self._fitting(_SLOW_BATCH_SECONDS))
+        return max(1, efficient, self._fitting(_BATCH_SECONDS))
 
     def sheet(self, board: chess.Board) -> Sheet:
         """The position's sheet. The network sees no history, so the state alone is the key."""
@@ -62,12 +67,18 @@ class Judge:
         self._sheets.put(state, sheet)
         return sheet
 
+    def has_time_for(self, asked: list[tuple[Sheet, chess.Move]], clock: Clock) -> bool:
+        """Whether all the missing answers would come in time, at the speed last seen."""
+        return len(_unanswered(asked)) * self._seconds_each <= clock.left
+
     def answer(self, asked: list[tuple[Sheet, chess.Move]], clock: Clock) -> Iterator[None]:
         """Fill in the missing answers in order, yielding after each batch, until time is short."""
-        waiting = [(sheet, move) for sheet, move in asked if move not in sheet.answers]
+        waiting = _unanswered(asked)
         while waiting:
-            size = int(min(self.batch_size, clock.left / (1.2 * self._seconds_each)))
-            if size < _SMALLEST_BATCH:
+            # A position's first question may run apart, as its anchor, so it comes as an extra.
+            extra = not waiting[0][0].answers
+            size = min(self.batch_size + extra, self._fitting(clock.left / _MARGIN))
+            if not size:
                 return
             self.answer_now(waiting[:size])
             del waiting[:size]
@@ -81,5 +92,12 @@ class Judge:
         for (sheet, move), levels in zip(batch, self._network(sequences), strict=True):
             chance = sum((level + 0.5) * p for level, p in enumerate(levels)) / len(levels)
             sheet.answers[move] = Answer(move.uci(), sheet.questions[move], levels, chance)
-        each = (time.monotonic() - started) / len(batch)
-        self._seconds_each = (self._seconds_each + 3 * each) / 4
+        self._paces = (*self._paces[-2:], (time.monotonic() - started) / len(batch))
+
+    def _fitting(self, seconds: float) -> int:
+        """How many questions, up to the largest batch, would be answered in `seconds`."""
+        return int(min(_LARGEST_BATCH, max(0, seconds) / self._seconds_each))
+
+
+def _unanswered(asked: list[tuple[Sheet, chess.Move]]) -> list[tuple[Sheet, chess.Move]]:
+    return [(sheet, move) for sheet, move in asked if move not in sheet.answers]

@@ -16,6 +16,7 @@ from glassboard.players.laya.batch import Batch
 from glassboard.players.laya.encoding import Sequence
 
 TYPICAL_BATCH_TOKENS = 420
+_SLIDING = "sliding_attention"
 
 Multiply = Callable[[nn.Module, Tensor], Tensor]
 """Applies a linear layer to every column of a batch."""
@@ -53,13 +54,15 @@ class Network(nn.Module):
         batch, levels = Batch.of(sequences, self.turns.device), len(sequences[0].markers)
         turns = torch.view_as_complex(self.turns[:, batch.places])
         everywhere = batch.real[:, None, None]
-        places = batch.places[:, None].short()
-        nearby = everywhere & ((places[..., None] - places[:, :, None]).abs_() <= self.window)
+        seen = dict.fromkeys(self.kinds, everywhere)
+        if _SLIDING in seen:
+            places = batch.places[:, None].short()
+            distances = (places[..., None] - places[:, :, None]).abs_()
+            seen[_SLIDING] = everywhere & (distances <= self.window)
 
         hidden = self.embeddings(batch.ids)
         for layer in self.layers:
-            seen = nearby if layer.kind == "sliding_attention" else everywhere
-            hidden = layer(hidden, turns[self.kinds.index(layer.kind)], seen, multiply)
+            hidden = layer(hidden, turns[self.kinds.index(layer.kind)], seen[layer.kind], multiply)
         hidden = self.final_norm(hidden) + self.question_type
         for layer in self.head:
             hidden = layer(hidden, everywhere, multiply, levels if layer is self.head[-1] else None)

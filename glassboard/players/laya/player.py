@@ -57,7 +57,8 @@ class LayaPlayer:
             leaves = self._collect(board, root, min(wanted, most - root.positions))
             fruitless = 0 if leaves else fruitless + 1
             asked = [(sheet, move) for _, sheet, _ in leaves for move in sheet.questions]
-            yield from self._judge.answer(asked, clock)
+            if self._judge.has_time_for(asked, clock):  # Part of a leaf is of no use.
+                yield from self._judge.answer(asked, clock)
             for path, sheet, exact in leaves:
                 if sheet.complete:
                     tree.back_up(root, path, _node(sheet, exact))

@@ -1,17 +1,22 @@
-"""Matrix products in int8 and bfloat16 on a CPU, for the differences that `anchor` takes."""
+"""Linear layers in int8 and bfloat16 on a CPU, for the differences that `anchor` takes.
 
-import math
+Called with inputs alone, each computes in full: to one part in 10,000 or better. Given what an
+anchor kept, it rounds the shared columns' differences from that coarsely; the rest is in full.
+"""
+
 from collections.abc import Callable
 from functools import cache
+from typing import cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from glassboard.players import precision
+from glassboard.players.laya import digits
+from glassboard.players.laya.anchor import Kept
 from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS
 
-_MIXED_CHANNELS = 32
-_LARGEST = 127
 _TINY = 1e-12
 
 
@@ -23,48 +28,62 @@ def int8_is_fast() -> bool:
         return False
 
     def lower(linear: nn.Linear) -> Callable[[Tensor], object]:
-        matrix = Int8(linear.weight, torch.ones(linear.in_features))
-        return lambda inputs: matrix.times(inputs.to(torch.int8))
+        matrix = Int8(linear, torch.ones(linear.in_features))
+        return lambda inputs: matrix.first(inputs.to(torch.uint8))
 
     return torch.backends.mkldnn.is_available() and precision.outruns_float32(lower)
 
 
-class Int8:
-    """Each row of inputs and of weights is rounded on a scale of its own.
+class Int8(nn.Module):
+    """Keeps two int8 digits of each weight. A difference takes one product, other columns three.
 
-    A few large channels would leave the others no levels. So weights and inputs are first evened
-    out against each other, then mixed by an orthogonal matrix. Neither step changes the product.
+    Each row of inputs and of weights is rounded on a scale of its own, where a few large channels
+    would leave the others no levels. So weights and inputs are first evened out against each other,
+    then mixed by an orthogonal matrix. Neither step changes the product.
     """
 
-    def __init__(self, weight: Tensor, input_squares: Tensor) -> None:
+    def __init__(self, linear: nn.Module, input_squares: Tensor) -> None:
         """`input_squares` is each input channel's mean square in a sample, on any scale."""
-        self._evening = (_floored(weight.square().mean(0)) / _floored(input_squares)) ** 0.25
-        levels, steps = _to_int8(_mixed(weight / self._evening))
-        self._weight = (
-            torch.ops.onednn.qlinear_prepack(levels, [TYPICAL_BATCH_TOKENS, levels.shape[1]]),
-            steps.flatten(),
-            torch.zeros(len(levels), dtype=torch.long),
+        super().__init__()
+        weight = cast(Tensor, linear.weight).detach()
+        outputs, width = weight.shape
+        evening = (_floored(weight.square().mean(0)) / _floored(input_squares)) ** 0.25
+        self._evening = evening.numpy()
+        bias = cast(Tensor | None, linear.bias)
+        self._bias = (torch.zeros(outputs) if bias is None else bias.detach()).numpy()
+        self._nothing = Kept(torch.empty(0, width), torch.empty(0, outputs))
+        unsigned, steps = digits.write(
+            weight[None].numpy(), self._nothing.inputs.numpy(), 1 / self._evening
         )
+        signed = torch.from_numpy((unsigned[0] ^ digits.ZERO).view(np.int8))
+        scales = torch.from_numpy(steps[0]) / 2**digits.MIXING_ROUNDS
+        self.first, self._second = (_bare_product(part, scales) for part in signed.chunk(2))
 
-    def add_product(self, base: Tensor, inputs: Tensor, out: Tensor) -> None:
-        levels, steps = _to_int8(_mixed(inputs.mul_(self._evening)))
-        torch.addcmul(base, self.times(levels), steps, out=out)
-
-    def times(self, levels: Tensor) -> Tensor:
-        """The bare product with int8 `levels`, in float32."""
-        unsigned = levels.view(torch.uint8) ^ 128  # oneDNN has no fast kernel for signed inputs.
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, 128, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        return product
+    def forward(self, inputs: Tensor, kept: Kept | None = None) -> Tensor:
+        kept = kept or self._nothing
+        columns = inputs.shape[1]
+        written, steps = digits.write(inputs.numpy(), kept.inputs.numpy(), self._evening)
+        products = self.first(torch.from_numpy(written))
+        corrections = self._second(torch.from_numpy(written[:, : columns - len(kept.inputs)]))
+        digits.read(products.numpy(), corrections.numpy(), steps, kept.product.numpy(), self._bias)
+        return products[:, :columns]
 
 
-class Bfloat16:
-    def __init__(self, weight: Tensor) -> None:
-        self._linear = precision.Packed(weight, None, torch.bfloat16, TYPICAL_BATCH_TOKENS)
+class Bfloat16(nn.Module):
+    """Keeps the float32 layer, and a copy of its weights in bfloat16."""
 
-    def add_product(self, base: Tensor, inputs: Tensor, out: Tensor) -> None:
-        out.copy_(self._linear(inputs)).add_(base)
+    def __init__(self, linear: nn.Module) -> None:
+        super().__init__()
+        self._exact = linear
+        weight = cast(Tensor, linear.weight)
+        self._rough = precision.Packed(weight, None, torch.bfloat16, TYPICAL_BATCH_TOKENS)
+
+    def forward(self, inputs: Tensor, kept: Kept | None = None) -> Tensor:
+        own = inputs.shape[1] - (len(kept.inputs) if kept else 0)
+        exact: Tensor = self._exact(inputs[:, :own])
+        if kept is None:
+            return exact
+        return torch.cat([exact, kept.product + self._rough(inputs[:, own:] - kept.inputs)], 1)
 
 
 def _floored(squares: Tensor) -> Tensor:
@@ -72,22 +91,10 @@ def _floored(squares: Tensor) -> Tensor:
     return squares + squares.sqrt().mean() ** 2 / 2 + _TINY
 
 
-def _to_int8(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Whole numbers, and each row's step between them. Overwrites `rows`."""
-    largest = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True))
-    steps = largest.clamp_(_TINY).div_(_LARGEST)
-    return rows.mul_(steps.reciprocal()).round_().to(torch.int8), steps
-
-
-def _mixed(rows: Tensor) -> Tensor:
-    size = math.gcd(rows.shape[-1], _MIXED_CHANNELS)
-    mixed: Tensor = _hadamard(size)(rows.reshape(-1, size))
-    return mixed.view(rows.shape)
-
-
-@cache
-def _hadamard(size: int) -> nn.Module:
-    matrix = torch.ones(1, 1)
-    while len(matrix) < size:
-        matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-    return precision.Packed(matrix / math.sqrt(size), None, torch.float32, TYPICAL_BATCH_TOKENS)
+def _bare_product(matrix: Tensor, scales: Tensor) -> Callable[[Tensor], Tensor]:
+    """From uint8 digits to their float32 product with an int8 `matrix` of scaled rows."""
+    packed = torch.ops.onednn.qlinear_prepack(matrix, [TYPICAL_BATCH_TOKENS, matrix.shape[1]])
+    weight = packed, scales, torch.zeros(len(matrix), dtype=torch.long)
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows, 1.0, digits.ZERO, *weight, None, 1.0, 0, torch.float32, "none", [], ""
+    )

@@ -4,14 +4,13 @@ How much rounding a network bears depends on its weights, so they are tried at l
 """
 
 from collections.abc import Callable
-from typing import cast
 
 import chess
 import torch
 from torch import Tensor, nn
 
 from glassboard.players import fidelity, precision
-from glassboard.players.laya.anchor import Anchored, Rough
+from glassboard.players.laya.anchor import Anchored
 from glassboard.players.laya.batch import shared_columns
 from glassboard.players.laya.encoding import Sequence
 from glassboard.players.laya.judge import Judge, Scorer
@@ -30,20 +29,18 @@ _MARGIN = 1 / 3
 
 
 def fastest_faithful(
-    network: Network, new_judge: Callable[[Scorer], Judge]
+    build: Callable[[], Network], new_judge: Callable[[Scorer], Judge]
 ) -> tuple[Scorer, torch.dtype]:
-    """A scorer built on a float32 `network`, and the lowest format that it uses."""
+    """A scorer and the lowest format that it uses. `build` makes the network in float32."""
     fast = {torch.int8: int8_is_fast(), torch.bfloat16: precision.bfloat16_is_fast()}
-    if not any(fast.values()):
-        return network, torch.float32
-    survey = Survey(network)
-    wanted = _probe(new_judge(survey))
     for dtype in filter(fast.get, fast):
+        survey = Survey(build())
+        wanted = _probe(new_judge(survey))
         scorer = survey.anchored(dtype)
         if fidelity.compare_chances(_probe(new_judge(scorer)), wanted, _MARGIN).ok:
             return scorer, dtype
-        del scorer  # Before the next is built beside it.
-    return network, torch.float32
+        del survey, scorer  # Before the next is built beside them.
+    return build(), torch.float32
 
 
 class Survey:
@@ -65,12 +62,13 @@ class Survey:
         return self._network.forward(sequences, multiply)
 
     def anchored(self, dtype: torch.dtype) -> Anchored:
-        """The network with differences in int8 or bfloat16, whatever that does to its answers."""
-        rough: dict[nn.Module, Rough] = {}
-        for linear, squares in self._squares.items():
-            weight = cast(Tensor, linear.weight)
-            rough[linear] = Int8(weight, squares) if dtype == torch.int8 else Bfloat16(weight)
-        return Anchored(self._network, rough)
+        """Round the network in place, whatever that does to its answers."""
+        for layer in [*self._network.layers, *self._network.head]:
+            for name, linear in list(layer.named_children()):
+                if (squares := self._squares.pop(linear, None)) is not None:
+                    rough = Int8(linear, squares) if dtype == torch.int8 else Bfloat16(linear)
+                    setattr(layer, name, rough)
+        return Anchored(self._network)
 
 
 def _probe(judge: Judge) -> list[float]:

@@ -1,0 +1,122 @@
+"""Writes rows of floats as int8 digits, and reads products of digits back into floats.
+
+In torch each step here would be a pass over memory. Compiled, a row stays in the cache throughout.
+A batch's rows are B sequences of L columns, of which the first `own` get a second, finer digit.
+Those digits follow the L first ones. A digit is stored as uint8, `ZERO` above its value.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numpy import float32
+from numpy.typing import NDArray
+
+Floats = NDArray[float32]
+F = TypeVar("F", bound=Callable[..., Any])
+
+ZERO = 128
+BASE = 254
+"""How many steps of the second digit make one of the first."""
+MIXING_ROUNDS = 6
+"""Each spreads a channel over twice as many, and doubles the dot product of two rows."""
+
+_LARGEST = 127
+_TINY = 1e-12
+
+
+def _compiled(function: F) -> F:
+    return cast(F, njit(function, nogil=True, fastmath=True, error_model="numpy"))
+
+
+@_compiled
+def write(rows: Floats, anchor: Floats, scales: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """The digits of (B, L, D) `rows`, and the (B, L) value of a step of each first digit.
+
+    `anchor` is taken from the last columns. Then each channel is scaled, and all are mixed.
+    """
+    sequences, columns, width = rows.shape
+    own = columns - len(anchor)
+    digits = np.empty((sequences, columns + own, width), np.uint8)
+    steps = np.empty((sequences, columns), float32)
+    row, spare, nothing = (
+        np.zeros(width, float32),
+        np.zeros(width, float32),
+        np.zeros(width, float32),
+    )
+    for column in range(columns):
+        origin = nothing if column < own else anchor[column - own]
+        for sequence in range(sequences):
+            _differ(rows[sequence, column], origin, scales, row)
+            for _ in range(MIXING_ROUNDS):
+                _mix(row, spare)
+                row, spare = spare, row
+            step = steps[sequence, column] = _largest(row) / float32(_LARGEST)
+            _round(row, float32(1) / step, digits[sequence, column])
+            if column < own:
+                _round(row, float32(BASE), digits[sequence, columns + column])
+    return digits, steps
+
+
+@_compiled
+def read(
+    products: Floats, corrections: Floats, steps: Floats, anchor: Floats, bias: Floats
+) -> None:
+    """Turn the first L columns of `products`, which has one for each digit, into the results.
+
+    `corrections` is what the weights' second digits add to the own columns. Those get `bias`, and
+    the others `anchor`, which includes it.
+    """
+    sequences, columns = steps.shape
+    own = columns - len(anchor)
+    for column in range(columns):
+        origin = bias if column < own else anchor[column - own]
+        for sequence in range(sequences):
+            row, step = products[sequence, column], steps[sequence, column]
+            if column < own:
+                finer, correction = (
+                    products[sequence, columns + column],
+                    corrections[sequence, column],
+                )
+                for channel in range(len(row)):
+                    row[channel] += (finer[channel] + correction[channel]) / float32(BASE)
+            for channel in range(len(row)):
+                row[channel] = origin[channel] + row[channel] * step
+
+
+@_compiled
+def _differ(row: Floats, origin: Floats, scales: Floats, out: Floats) -> None:
+    for channel in range(len(row)):
+        out[channel] = (row[channel] - origin[channel]) * scales[channel]
+
+
+@_compiled
+def _mix(row: Floats, mixed: Floats) -> None:
+    """One round of the Walsh-Hadamard transform."""
+    half = len(row) // 2
+    second = row[half:]
+    mixed[-1] = row[-1] * math.sqrt(2)  # An odd channel has no partner.
+    for channel in range(half):
+        a, b = row[channel], second[channel]
+        mixed[2 * channel], mixed[2 * channel + 1] = a + b, a - b
+
+
+@_compiled
+def _largest(row: Floats) -> float32:
+    """The largest magnitude. Floats order as their bits do, and only that form is vectorised."""
+    bits, largest = row.view(np.int32), float32(_TINY).view(np.int32)
+    for channel in range(len(row)):
+        largest = max(largest, np.int32(bits[channel] & 0x7FFFFFFF))
+    return np.int32(largest).view(float32)
+
+
+@_compiled
+def _round(row: Floats, scale: float32, digits: NDArray[np.uint8]) -> None:
+    """Round `row` times `scale` into `digits`, and leave the remainder in `row`."""
+    for channel in range(len(row)):
+        exact = row[channel] * scale
+        whole = np.rint(exact)
+        digits[channel] = np.int32(whole) + ZERO
+        row[channel] = exact - whole
