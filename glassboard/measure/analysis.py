@@ -31,7 +31,6 @@ _FIRST_NODES, _FIRST_SECONDS = 400_000, 0.6
 _DEEPER_NODES, _DEEPER_SECONDS = 900_000, 2.0
 _RESERVE_SECONDS = 0.1
 """Kept back from the models for putting the last snapshot together."""
-_DELIVERY_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def analysing(
     answers = think_together(
         game, list(cards), seconds, received=received, reserve=_RESERVE_SECONDS
     )
-    deadline = (received or time.monotonic()) + CAP_SECONDS - _DELIVERY_SECONDS
+    deadline = answers.cutoff + _RESERVE_SECONDS
     found = _Findings()
     finished: SimpleQueue[bool] = SimpleQueue()
 

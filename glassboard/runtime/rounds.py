@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,8 +20,13 @@ from glassboard.threads import spawn
 
 _DELIVERY_SECONDS = 0.4
 """Kept back from the cap for drawing the reply and sending it."""
+_SECONDS_PER_OTHER_ROUND = 0.03
+"""On a server, also kept back for each round begun within the last cap: each delays the rest."""
+_MOST_OTHER_ROUNDS = 32
 _WINDING_UP_SECONDS = 0.2
 """How far a player may overrun its clock before its last thought is taken."""
+
+_begun: deque[float] = deque(maxlen=_MOST_OTHER_ROUNDS)
 
 
 class Round:
@@ -41,8 +47,8 @@ class Round:
             for seat in seats:
                 seat.load()  # A script waits for its model; the cap starts afterwards.
         self._started = time.monotonic() if received is None else received
-        self._cutoff = self._started + cap - _DELIVERY_SECONDS
-        latest = self._cutoff - _WINDING_UP_SECONDS
+        self.cutoff = self._started + cap - _delivery_seconds(cap)
+        latest = self.cutoff - _WINDING_UP_SECONDS
         self.clock = Clock(min(latest, self._started + (seconds or cap)))
         self._seats = {seat.card.id: seat for seat in seats}
         self._updates: SimpleQueue[Update | None] = SimpleQueue()
@@ -70,7 +76,7 @@ class Round:
                         del waiting[model]
                     if update.final or isinstance(update.result, Thought):
                         yield self._timed(update)
-                if time.monotonic() > self._cutoff:
+                if time.monotonic() > self.cutoff:
                     break
             if not self._dropped.is_set():
                 for model, last in waiting.items():
@@ -84,7 +90,7 @@ class Round:
 
     def _fresh_updates(self) -> dict[str, Update]:
         """The newest update of each model that has one; none once dropped or at the cutoff."""
-        left = max(0.0, self._cutoff - time.monotonic())
+        left = max(0.0, self.cutoff - time.monotonic())
         try:
             arrived = [self._updates.get(timeout=left if math.isfinite(left) else None)]
         except Empty:
@@ -105,3 +111,13 @@ class Round:
             return update
         thought = replace(update.result, seconds=time.monotonic() - self._started)
         return replace(update, result=thought)
+
+
+def _delivery_seconds(cap: float) -> float:
+    """What to keep back from the cap of a round that begins now. Counts that round."""
+    if not (roster.serving() and math.isfinite(cap)):
+        return _DELIVERY_SECONDS
+    now = time.monotonic()
+    others = sum(began > now - cap for began in _begun.copy())
+    _begun.append(now)
+    return _DELIVERY_SECONDS + others * _SECONDS_PER_OTHER_ROUND

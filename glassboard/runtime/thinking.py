@@ -100,6 +100,8 @@ class Answers:
 
     def __init__(self, round_: Round) -> None:
         self._round = round_
+        self.cutoff = round_.cutoff
+        """When the last answer comes at the latest, on `time.monotonic`."""
         self._finals = (update.result for update in round_.updates() if update.final)
 
     def __iter__(self) -> Self:

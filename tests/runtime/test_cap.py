@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 
 import pytest
 
@@ -9,7 +10,7 @@ from glassboard import Busy, InputError, ModelUnavailable, api
 from glassboard.game.record import Game
 from glassboard.players import kinds
 from glassboard.players.thought import Thought
-from glassboard.runtime import roster, thinking
+from glassboard.runtime import roster, rounds, thinking
 
 
 @pytest.fixture
@@ -79,6 +80,29 @@ def test_time_spent_queueing_counts(seat_player):
     thought = api.Thinking(Game(), punctual, received=received).answer()
     assert received + 9 < float(thought.notes[0]) < received + 10
     assert thought.seconds >= 5
+
+
+def test_a_busy_server_keeps_back_more_of_the_cap_until_it_is_quiet(seat_player, monkeypatch):
+    @seat_player
+    def punctual(game, clock, options):
+        yield Thought("e2e4", notes=[str(clock.deadline)])
+
+    def allowed():
+        received = time.monotonic()
+        thought = api.Thinking(Game(), punctual, received=received).answer()
+        return float(thought.notes[0]) - received
+
+    monkeypatch.setattr(rounds, "_begun", deque(maxlen=rounds._begun.maxlen))
+    monkeypatch.setattr(roster, "serving", lambda: False)
+    assert [allowed() for _ in range(3)] == pytest.approx([9.4] * 3)
+
+    monkeypatch.setattr(roster, "serving", lambda: True)
+    first, *_, last = crowded = [allowed() for _ in range(50)]
+    assert first == pytest.approx(9.4)
+    assert 8 < min(crowded) <= last < 8.5
+
+    rounds._begun.extend([time.monotonic() - 11] * 50)
+    assert allowed() == pytest.approx(9.4)
 
 
 def test_move_now_ends_the_thinking_and_close_stops_the_player(seat_player):

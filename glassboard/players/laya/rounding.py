@@ -4,12 +4,13 @@ How much rounding a network bears depends on its weights, so they are tried at l
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import chess
 import torch
 from torch import Tensor, nn
 
-from glassboard.players import fidelity, precision
+from glassboard.players import cores, fidelity, precision
 from glassboard.players.laya.anchor import Anchored
 from glassboard.players.laya.batch import shared_columns
 from glassboard.players.laya.encoding import Sequence
@@ -40,7 +41,7 @@ def fastest_faithful(
         if fidelity.compare_chances(_probe(new_judge(scorer)), wanted, _MARGIN).ok:
             return scorer, dtype
         del survey, scorer  # Before the next is built beside them.
-    return build(), torch.float32
+    return partial(cores.share_out, build()), torch.float32
 
 
 class Survey:
