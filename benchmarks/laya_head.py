@@ -1,11 +1,13 @@
 """Trains a head on a frozen encoder, so that a stand-in's win chances spread as LayaChess's do.
 
 A random head scores every move alike, and would hide any rounding error. The head's last layer and
-the scorer learn whether Stockfish gives a move more than an even chance.
+the scorer learn whether Stockfish gives a move more than the median chance. A frozen encoder leaves
+them unsure, so the scorer is then sharpened until its answers to unseen moves spread widely.
 """
 
 import copy
 import random
+import statistics
 from typing import Any
 
 import torch
@@ -24,6 +26,9 @@ from training.progress import Progress
 _STEPS = 2000
 _BATCH = 16
 _RATE = 2e-4
+_UNSEEN = 100
+_SPREAD = 0.25
+"""The standard deviation of win chances to reach."""
 
 
 def train(model: Any, encoder: Encoder, games: list[Game]) -> None:
@@ -35,7 +40,7 @@ def train(model: Any, encoder: Encoder, games: list[Game]) -> None:
     progress = Progress("Training the head", _STEPS)
     for step in range(_STEPS):
         optimiser.param_groups[0]["lr"] = _RATE * min(1, (step + 1) / 50, (_STEPS - step) / 400)
-        batch = torch.randint(len(inputs), (_BATCH,))
+        batch = torch.randint(_UNSEEN, len(inputs), (_BATCH,))
         with torch.autocast("cpu", torch.bfloat16, enabled=rounded):
             logits = _logits(model, [inputs[index] for index in batch])
             loss = torch.nn.functional.cross_entropy(logits, levels[batch])
@@ -43,6 +48,16 @@ def train(model: Any, encoder: Encoder, games: list[Game]) -> None:
         torch.autograd.backward(loss)
         optimiser.step()
         progress.advance(loss=loss.item())
+    _sharpen(model.eval(), inputs[:_UNSEEN])
+
+
+@torch.no_grad()
+def _sharpen(model: Any, inputs: list[Tensor]) -> None:
+    logits, centres = _logits(model, inputs), (torch.arange(LEVELS) + 0.5) / LEVELS
+    gains = (1.05**step for step in range(100))
+    gain = next(gain for gain in gains if ((gain * logits).softmax(-1) @ centres).std() >= _SPREAD)
+    model.scorer[-1].weight *= gain
+    print(f"Sharpened the scorer {gain:.1f} times.")
 
 
 def _examples(model: Any, encoder: Encoder, games: list[Game]) -> tuple[list[Tensor], Tensor]:
@@ -52,18 +67,17 @@ def _examples(model: Any, encoder: Encoder, games: list[Game]) -> tuple[list[Ten
         precision.speed_up(layers, torch.float32, "cpu", TYPICAL_BATCH_TOKENS)
     inputs: list[Tensor] = []
     network.head[-1].register_forward_pre_hook(lambda _, given: inputs.append(given[0][0].clone()))
-    rng, levels = random.Random(0), []
+    rng, chances = random.Random(0), []
     progress = Progress("Reading moves", len(games))
     for game in games:
         board = game.board()
         captures = list(board.generate_legal_captures())
         move = rng.choice(captures if captures and rng.random() < 0.5 else list(board.legal_moves))
-        winning = search(board, depth=6, among=[move.uci()])[0].win_chance > 0.5
-        levels.append(LEVELS - 1 if winning else 0)
+        chances.append(search(board, depth=6, among=[move.uci()])[0].win_chance)
         asked = question.question(board, move, TEMPLATE)
         network([encoder.sequence(asked, encoder.tokens(question.state(board)))])
         progress.advance()
-    return inputs, torch.tensor(levels)
+    return inputs, (LEVELS - 1) * (torch.tensor(chances) > statistics.median(chances))
 
 
 def _logits(model: Any, inputs: list[Tensor]) -> Tensor:

@@ -7,6 +7,7 @@ import argparse
 import os
 import statistics
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
@@ -15,6 +16,7 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM
 
 from benchmarks import real_size
+from benchmarks.laya_speed import without_trial
 from glassboard.game.record import Game
 from glassboard.players import fidelity
 from glassboard.players.dagger import loader as dagger_loader
@@ -30,8 +32,13 @@ def laya(games: list[Game], folder: Path) -> None:
         f"Laya's win chances run from {min(wanted):.2f} to {max(wanted):.2f}, "
         f"with a standard deviation of {statistics.stdev(wanted):.2f}."
     )
-    for setting in ("auto", "bfloat16"):
-        with mock.patch.dict(os.environ, GLASSBOARD_PRECISION=setting):
+    settings = {
+        "by default": nullcontext(),
+        "with no trial": without_trial(),
+        "all in bfloat16": mock.patch.dict(os.environ, GLASSBOARD_PRECISION="bfloat16"),
+    }
+    for setting, in_force in settings.items():
+        with in_force:
             fast = laya_loader.load(folder, devices.accelerator())
         result = fidelity.compare_chances(fidelity.win_chances(fast, games), wanted)
         print(f"Laya, {setting}:", *fidelity.instinct(fast, games[0]).notes, result, flush=True)

@@ -1,6 +1,6 @@
 """Times `api.think` against each author's recipe, on real-size checkpoints and real positions.
 
-python -m benchmarks.speed GAMES.pgn [--only light dagger laya] [--json FILE]
+python -m benchmarks.speed GAMES.pgn [--only light dagger laya] [--no-trial] [--json FILE]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import resource
 import statistics
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from torch import nn
 from transformers import Qwen3ForCausalLM
 
 from benchmarks import real_size
-from benchmarks.laya_speed import laya
+from benchmarks.laya_speed import laya, without_trial
 from benchmarks.recipes import DaggerRecipe
 from benchmarks.timing import Figures, timed, timed_in_turn, weights_per_second
 from glassboard import api
@@ -113,12 +113,14 @@ def main() -> None:
     parser.add_argument("games", type=Path)
     parser.add_argument("--only", nargs="*", choices=parts, default=list(parts))
     parser.add_argument("--json", type=Path, default=Path("runs/speed.json"))
+    parser.add_argument("--no-trial", action="store_true", help=without_trial.__doc__)
     arguments = parser.parse_args()
 
     weights = real_size.prepare(arguments.games)
     os.environ["GLASSBOARD_WEIGHTS"] = str(weights)
     games = real_size.positions(arguments.games, 400, seed=1)
-    results = {"memory": memory()}
+    with without_trial() if arguments.no_trial else nullcontext():
+        results = {"memory": memory()}
     _show("memory", results["memory"])
     for name in arguments.only:
         results[name] = parts[name](games, weights)

@@ -38,13 +38,16 @@ def win_chances(player: Player, games: Sequence[Game]) -> list[float]:
     ]
 
 
-def compare_chances(ours: list[float], wanted: list[float], margin: float = 1.0) -> CheckResult:
-    """Passes if the errors keep within the `margin` share of the limits."""
+def compare_chances(
+    ours: list[float], wanted: list[float], mean_share: float = 1.0, worst_share: float = 1.0
+) -> CheckResult:
+    """Passes if the errors keep within those shares of the two limits."""
     errors = [abs(one - other) for one, other in zip(ours, wanted, strict=True)]
     mean, worst = sum(errors) / len(errors), max(errors)
     return CheckResult(
         NAME,
-        mean <= margin * MEAN_WIN_CHANCE_ERROR and worst <= margin * WORST_WIN_CHANCE_ERROR,
+        mean <= mean_share * MEAN_WIN_CHANCE_ERROR
+        and worst <= worst_share * WORST_WIN_CHANCE_ERROR,
         f"win chances differ by {100 * mean:.2f} points on average and {100 * worst:.2f} at worst, "
         f"over {len(errors)} moves",
     )

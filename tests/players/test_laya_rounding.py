@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 import torch
+from torch.nn.modules.module import register_module_forward_hook
 
 from benchmarks.checkpoints import random_boards
 from glassboard.game.record import Game
@@ -149,9 +150,9 @@ def test_the_error_shrinks_with_the_difference_and_the_bias_is_added_once(rounde
 def test_an_int8_answer_does_not_depend_on_its_batch():
     network = Network(loader.decision_model(MODELS / "laya-mini"), 512)
     first, asked = questions(MODELS / "laya-mini", 2, seed=4)
-    survey = rounding.Survey(network)
-    survey(first)
-    anchored = survey.anchored(torch.int8)
+    squares = {}
+    rounding.survey(network, squares, first)
+    anchored = rounding.rounded(network, squares, rounding.Formats(torch.int8, torch.int8))
     together, alone = anchored(asked), [anchored([one])[0] for one in asked]
     assert together[1:] != network(asked)[1:]
     assert_same(together, alone)
@@ -188,14 +189,43 @@ def test_a_trained_network_stays_itself_in_the_fastest_format(on_trial, int8, bf
 
 @needs_int8
 @needs_bfloat16
-def test_a_format_that_changes_the_answers_is_passed_over(on_trial, monkeypatch):
+@pytest.mark.parametrize(
+    ("verdicts", "wanted", "notes"),
+    [
+        ([True], ["Int8"], ["Computed partly in int8."]),
+        ([False, True], ["Bfloat16", "Int8"], ["Computed partly in int8."]),
+        ([False, False], [], []),
+    ],
+)
+def test_the_first_formats_to_pass_are_the_ones_that_run(
+    on_trial, monkeypatch, verdicts, wanted, notes
+):
+    passes, ran = iter(verdicts), []
+    monkeypatch.setattr(rounding, "is_faithful", lambda *_: next(passes))
+    player = on_trial(True, True)
+
+    with register_module_forward_hook(lambda module, *_: ran.append(type(module).__name__)):
+        assert fidelity.instinct(player, Game()).notes == notes
+
+    assert [name for name in dict.fromkeys(ran) if name in ("Int8", "Bfloat16")] == wanted
+
+
+@needs_int8
+@needs_bfloat16
+def test_a_format_that_changes_the_answers_leaves_no_trace(on_trial, monkeypatch):
     forward = rough.Int8.forward
     monkeypatch.setattr(rough.Int8, "forward", lambda *arguments: 2 * forward(*arguments))
-    notes = fidelity.instinct(on_trial(True, True), Game()).notes
-    assert notes == ["Computed partly in bfloat16."]
+    player, exact = on_trial(True, True), loader.load(MODELS / "laya-mini", "cpu", exact=True)
+    ours, wanted = (fidelity.win_chances(one, [Game()]) for one in (player, exact))
+    assert ours == pytest.approx(wanted, abs=1e-5)
 
-    monkeypatch.setattr(fidelity, "WORST_WIN_CHANCE_ERROR", 1e-7)
-    assert fidelity.instinct(on_trial(True, True), Game()).notes == []
+
+def test_the_trial_is_stricter_than_the_limits():
+    wanted = [0.5] * 24
+    assert rounding.is_faithful([0.5005] * 24, wanted)
+    for ours in ([0.502] * 24, [0.515, *wanted[1:]]):
+        assert fidelity.compare_chances(ours, wanted).ok
+        assert not rounding.is_faithful(ours, wanted)
 
 
 @needs_int8

@@ -83,7 +83,10 @@ class Bfloat16(nn.Module):
         exact: Tensor = self._exact(inputs[:, :own])
         if kept is None:
             return exact
-        return torch.cat([exact, kept.product + self._rough(inputs[:, own:] - kept.inputs)], 1)
+        product = exact.new_empty(*inputs.shape[:2], exact.shape[2])
+        product[:, :own] = exact
+        product[:, own:].copy_(self._rough(inputs[:, own:] - kept.inputs)).add_(kept.product)
+        return product
 
 
 def _floored(squares: Tensor) -> Tensor:

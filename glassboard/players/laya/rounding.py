@@ -5,6 +5,7 @@ How much rounding a network bears depends on its weights, so they are tried at l
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import chess
 import torch
@@ -25,51 +26,69 @@ _PROBES = (
     "r4rk1/ppp2ppp/2n5/3q2B1/3P2b1/2P2N2/P4PPP/R2Q1RK1 w - - 1 13",
     "8/2k2p2/1p4p1/1P1n3p/3K3P/3B2P1/5P2/8 b - - 5 44",
 )
-_MARGIN = 1 / 3
-"""A few probes understate the errors, so they must keep within this share of the limits."""
+_SHARE_OF_MEAN_LIMIT, _SHARE_OF_WORST_LIMIT = 1 / 10, 1 / 3
+"""Errors have a long tail: the worst of some hundred moves is up to 30 times the probes' mean."""
+_LATE_LAYERS = 1 / 3
+"""Few layers follow these to amplify their errors, so they bear coarser rounding."""
+
+
+class Formats(NamedTuple):
+    """What the differences are rounded to, in the early layers and in the late ones."""
+
+    early: torch.dtype
+    late: torch.dtype
 
 
 def fastest_faithful(
     build: Callable[[], Network], new_judge: Callable[[Scorer], Judge]
 ) -> tuple[Scorer, torch.dtype]:
     """A scorer and the lowest format that it uses. `build` makes the network in float32."""
+    network, squares = build(), dict[str, Tensor]()
+    if ladder := fast_formats():
+        wanted = _probe(new_judge(partial(survey, network, squares)))
+    for formats in ladder:
+        scorer = rounded(network, squares, formats)
+        if is_faithful(_probe(new_judge(scorer)), wanted):
+            return scorer, formats.late
+        del scorer, network  # Before the next is built beside them.
+        network = build()
+    return partial(cores.share_out, network), torch.float32
+
+
+def fast_formats() -> list[Formats]:
+    """What is worth trying on this processor, fastest first."""
     fast = {torch.int8: int8_is_fast(), torch.bfloat16: precision.bfloat16_is_fast()}
-    for dtype in filter(fast.get, fast):
-        survey = Survey(build())
-        wanted = _probe(new_judge(survey))
-        scorer = survey.anchored(dtype)
-        if fidelity.compare_chances(_probe(new_judge(scorer)), wanted, _MARGIN).ok:
-            return scorer, dtype
-        del survey, scorer  # Before the next is built beside them.
-    return partial(cores.share_out, build()), torch.float32
+    usable = [dtype for dtype in fast if fast[dtype]]
+    return [Formats(early, usable[0]) for early in usable]
 
 
-class Survey:
-    """Answers exactly, one position at a time, noting in which channels its moves differ."""
+def is_faithful(ours: list[float], wanted: list[float]) -> bool:
+    return fidelity.compare_chances(ours, wanted, _SHARE_OF_MEAN_LIMIT, _SHARE_OF_WORST_LIMIT).ok
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._squares: dict[nn.Module, Tensor] = {}
 
-    def __call__(self, sequences: list[Sequence]) -> list[list[float]]:
-        shared = shared_columns(sequences[0])
+def survey(
+    network: Network, squares: dict[str, Tensor], sequences: list[Sequence]
+) -> list[list[float]]:
+    """Answer one position exactly, adding to `squares` how its moves differ in each channel."""
+    shared = shared_columns(sequences[0])
+    names = {module: name for name, module in network.named_modules()}
 
-        def multiply(linear: nn.Module, inputs: Tensor) -> Tensor:
-            differences = inputs[1:, -shared:] - inputs[0, -shared:]
-            squares = nn.functional.normalize(differences, dim=-1).square().sum((0, 1))
-            self._squares[linear] = squares + self._squares.get(linear, 0)
-            return plainly(linear, inputs)
+    def multiply(linear: nn.Module, inputs: Tensor) -> Tensor:
+        differences = nn.functional.normalize(inputs[1:, -shared:] - inputs[0, -shared:], dim=-1)
+        squares[names[linear]] = differences.square().sum((0, 1)) + squares.get(names[linear], 0)
+        return plainly(linear, inputs)
 
-        return self._network.forward(sequences, multiply)
+    return network.forward(sequences, multiply)
 
-    def anchored(self, dtype: torch.dtype) -> Anchored:
-        """Round the network in place, whatever that does to its answers."""
-        for layer in [*self._network.layers, *self._network.head]:
-            for name, linear in list(layer.named_children()):
-                if (squares := self._squares.pop(linear, None)) is not None:
-                    rough = Int8(linear, squares) if dtype == torch.int8 else Bfloat16(linear)
-                    setattr(layer, name, rough)
-        return Anchored(self._network)
+
+def rounded(network: Network, squares: dict[str, Tensor], formats: Formats) -> Anchored:
+    """Round the layers that `survey` met, in place, whatever that does to the answers."""
+    for index, name in enumerate(squares):
+        dtype = formats.late if index >= (1 - _LATE_LAYERS) * len(squares) else formats.early
+        linear = network.get_submodule(name)
+        rough = Int8(linear, squares[name]) if dtype == torch.int8 else Bfloat16(linear)
+        network.set_submodule(name, rough)
+    return Anchored(network)
 
 
 def _probe(judge: Judge) -> list[float]:
