@@ -119,6 +119,30 @@ def test_int8_bears_outsized_channels_and_rows(width):
 
 
 @needs_int8
+@pytest.mark.parametrize("shared", [1, 4, 5, 12])
+def test_the_columns_that_differ_most_are_fine(shared):
+    torch.manual_seed(shared)
+    linear, first = layer(torch.randn(48, 128)), torch.randn(2 + shared, 128) / 100
+    ranks = torch.stack([torch.randperm(shared) for _ in range(3)])
+    inputs = first + torch.randn(3, 2 + shared, 128)
+    inputs[:, 2:] *= 2.0 ** (shared - ranks[..., None])
+
+    ours = rough.Int8(linear, torch.ones(128))(inputs, Kept(first[2:], linear(first[2:])))
+
+    fine = errors(ours, linear(inputs)) < 2e-4
+    assert fine[:, :2].all()
+    assert fine[:, 2:].tolist() == (ranks < digits.FAR_COLUMNS).tolist()
+
+
+@needs_int8
+def test_columns_that_do_not_differ_give_the_anchors_product():
+    torch.manual_seed(0)
+    linear, inputs = layer(torch.randn(48, 128)), torch.randn(1, 9, 128)
+    ours = rough.Int8(linear, torch.ones(128))(inputs, Kept(inputs[0, 2:], linear(inputs[0, 2:])))
+    assert errors(ours, linear(inputs)).max() < 2e-4
+
+
+@needs_int8
 def test_int8_bears_a_channel_that_was_silent_in_the_sample():
     torch.manual_seed(0)
     weight, inputs = torch.randn(48, 256), torch.randn(1, 9, 256)

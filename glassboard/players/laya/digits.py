@@ -1,8 +1,9 @@
 """Writes rows of floats as int8 digits, and reads products of digits back into floats.
 
 In torch each step here would be a pass over memory. Compiled, a row stays in the cache throughout.
-A batch's rows are B sequences of L columns, of which the first `own` get a second, finer digit.
-Those digits follow the L first ones. A digit is stored as uint8, `ZERO` above its value.
+A batch's rows are B sequences of L columns. The *fine* columns get a second digit: the first `own`,
+and the few that differ most from the anchor. Second digits follow the L first ones. A digit is
+stored as uint8, `ZERO` above its value.
 """
 
 import math
@@ -15,13 +16,17 @@ from numpy import float32
 from numpy.typing import NDArray
 
 Floats = NDArray[float32]
+Digits = NDArray[np.uint8]
+Columns = NDArray[np.int64]
 F = TypeVar("F", bound=Callable[..., Any])
 
 ZERO = 128
 BASE = 254
 """How many steps of the second digit make one of the first."""
 MIXING_ROUNDS = 6
-"""Each spreads a channel over twice as many, and doubles the dot product of two rows."""
+"""Even. Each spreads a channel over twice as many, and doubles the dot product of two rows."""
+FAR_COLUMNS = 4
+"""Errors grow with the difference, so these few would cause two fifths of the squared error."""
 
 _LARGEST = 127
 _TINY = 1e-12
@@ -32,58 +37,85 @@ def _compiled(function: F) -> F:
 
 
 @_compiled
-def write(rows: Floats, anchor: Floats, scales: Floats) -> tuple[NDArray[np.uint8], Floats]:
-    """The digits of (B, L, D) `rows`, and the (B, L) value of a step of each first digit.
+def write(rows: Floats, anchor: Floats, scales: Floats) -> tuple[Digits, Digits, Floats, Columns]:
+    """All digits of (B, L, D) `rows`, the fine columns' first digits again, steps, and the columns.
 
-    `anchor` is taken from the last columns. Then each channel is scaled, and all are mixed.
+    `anchor` is taken from the last columns. A step is the value of 1 in a row's first digit.
     """
     sequences, columns, width = rows.shape
     own = columns - len(anchor)
-    digits = np.empty((sequences, columns + own, width), np.uint8)
-    steps = np.empty((sequences, columns), float32)
+    fine = np.empty((sequences, min(own + FAR_COLUMNS, columns)), np.int64)
+    digits = np.empty((sequences, columns + fine.shape[1], width), np.uint8)
+    firsts = np.empty((sequences, fine.shape[1], width), np.uint8)
+    steps = np.zeros((sequences, columns), float32)
     row, spare, nothing = (
         np.zeros(width, float32),
         np.zeros(width, float32),
         np.zeros(width, float32),
     )
-    for column in range(columns):
-        origin = nothing if column < own else anchor[column - own]
+    for column in range(own, columns):
         for sequence in range(sequences):
+            _differ(rows[sequence, column], anchor[column - own], scales, row)
+            steps[sequence, column] = _first_digit(row, spare, digits[sequence, column])
+    for sequence in range(sequences):
+        _choose(steps[sequence], own, fine[sequence])
+        for slot, column in enumerate(fine[sequence]):
+            origin = nothing if column < own else anchor[column - own]
             _differ(rows[sequence, column], origin, scales, row)
-            for _ in range(MIXING_ROUNDS):
-                _mix(row, spare)
-                row, spare = spare, row
-            step = steps[sequence, column] = _largest(row) / float32(_LARGEST)
-            _round(row, float32(1) / step, digits[sequence, column])
-            if column < own:
-                _round(row, float32(BASE), digits[sequence, columns + column])
-    return digits, steps
+            steps[sequence, column] = _first_digit(row, spare, digits[sequence, column])
+            _round(row, float32(BASE), digits[sequence, columns + slot])
+            for channel in range(width):
+                firsts[sequence, slot, channel] = digits[sequence, column, channel]
+    return digits, firsts, steps, fine
 
 
 @_compiled
 def read(
-    products: Floats, corrections: Floats, steps: Floats, anchor: Floats, bias: Floats
+    products: Floats,
+    corrections: Floats,
+    steps: Floats,
+    fine: Columns,
+    anchor: Floats,
+    bias: Floats,
 ) -> None:
     """Turn the first L columns of `products`, which has one for each digit, into the results.
 
-    `corrections` is what the weights' second digits add to the own columns. Those get `bias`, and
-    the others `anchor`, which includes it.
+    `corrections` is what the weights' second digits add to the fine columns. The own columns get
+    `bias`, and the others `anchor`, which includes it.
     """
     sequences, columns = steps.shape
     own = columns - len(anchor)
+    for sequence in range(sequences):
+        for slot, column in enumerate(fine[sequence]):
+            row, finer = products[sequence, column], products[sequence, columns + slot]
+            correction = corrections[sequence, slot]
+            for channel in range(len(row)):
+                row[channel] += (finer[channel] + correction[channel]) / float32(BASE)
     for column in range(columns):
         origin = bias if column < own else anchor[column - own]
         for sequence in range(sequences):
             row, step = products[sequence, column], steps[sequence, column]
-            if column < own:
-                finer, correction = (
-                    products[sequence, columns + column],
-                    corrections[sequence, column],
-                )
-                for channel in range(len(row)):
-                    row[channel] += (finer[channel] + correction[channel]) / float32(BASE)
             for channel in range(len(row)):
                 row[channel] = origin[channel] + row[channel] * step
+
+
+@_compiled
+def _choose(steps: Floats, own: int, fine: Columns) -> None:
+    """Fill `fine` with the own columns and then those of the largest steps, which are zeroed."""
+    for slot in range(len(fine)):
+        fine[slot] = slot if slot < own else steps.argmax()
+        steps[fine[slot]] = 0
+
+
+@_compiled
+def _first_digit(row: Floats, spare: Floats, digits: Digits) -> float32:
+    """Mix the channels of `row` and round it, leaving the remainder. Returns the step."""
+    for _ in range(MIXING_ROUNDS // 2):
+        _mix(row, spare)
+        _mix(spare, row)
+    step = _largest(row) / float32(_LARGEST)
+    _round(row, float32(1) / step, digits)
+    return step
 
 
 @_compiled
@@ -113,7 +145,7 @@ def _largest(row: Floats) -> float32:
 
 
 @_compiled
-def _round(row: Floats, scale: float32, digits: NDArray[np.uint8]) -> None:
+def _round(row: Floats, scale: float32, digits: Digits) -> None:
     """Round `row` times `scale` into `digits`, and leave the remainder in `row`."""
     for channel in range(len(row)):
         exact = row[channel] * scale

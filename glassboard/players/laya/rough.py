@@ -35,7 +35,7 @@ def int8_is_fast() -> bool:
 
 
 class Int8(nn.Module):
-    """Keeps two int8 digits of each weight. A difference takes one product, other columns three.
+    """Keeps two int8 digits of each weight. A column takes one product, or three if it is fine.
 
     Each row of inputs and of weights is rounded on a scale of its own, where a few large channels
     would leave the others no levels. So weights and inputs are first evened out against each other,
@@ -52,7 +52,7 @@ class Int8(nn.Module):
         bias = cast(Tensor | None, linear.bias)
         self._bias = (torch.zeros(outputs) if bias is None else bias.detach()).numpy()
         self._nothing = Kept(torch.empty(0, width), torch.empty(0, outputs))
-        unsigned, steps = digits.write(
+        unsigned, _, steps, _ = digits.write(
             weight[None].numpy(), self._nothing.inputs.numpy(), 1 / self._evening
         )
         signed = torch.from_numpy((unsigned[0] ^ digits.ZERO).view(np.int8))
@@ -61,12 +61,13 @@ class Int8(nn.Module):
 
     def forward(self, inputs: Tensor, kept: Kept | None = None) -> Tensor:
         kept = kept or self._nothing
-        columns = inputs.shape[1]
-        written, steps = digits.write(inputs.numpy(), kept.inputs.numpy(), self._evening)
-        products = self.first(torch.from_numpy(written))
-        corrections = self._second(torch.from_numpy(written[:, : columns - len(kept.inputs)]))
-        digits.read(products.numpy(), corrections.numpy(), steps, kept.product.numpy(), self._bias)
-        return products[:, :columns]
+        every, firsts, steps, fine = digits.write(
+            inputs.numpy(), kept.inputs.numpy(), self._evening
+        )
+        products = self.first(torch.from_numpy(every))
+        corrections = self._second(torch.from_numpy(firsts)).numpy()
+        digits.read(products.numpy(), corrections, steps, fine, kept.product.numpy(), self._bias)
+        return products[:, : inputs.shape[1]]
 
 
 class Bfloat16(nn.Module):
