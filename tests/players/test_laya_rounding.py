@@ -13,7 +13,7 @@ from benchmarks.checkpoints import random_boards
 from glassboard.game.record import Game
 from glassboard.paths import MODELS
 from glassboard.players import fidelity, precision
-from glassboard.players.laya import digits, loader, question, rough, rounding
+from glassboard.players.laya import digits, halves, loader, question, rough, rounding
 from glassboard.players.laya.anchor import Anchored, Kept
 from glassboard.players.laya.encoding import Encoder
 from glassboard.players.laya.network import Network
@@ -132,6 +132,22 @@ def test_the_columns_that_differ_most_are_fine(shared):
     fine = errors(ours, linear(inputs)) < 2e-4
     assert fine[:, :2].all()
     assert fine[:, 2:].tolist() == (ranks < digits.FAR_COLUMNS).tolist()
+
+
+def test_halves_are_torchs_bfloat16():
+    torch.manual_seed(0)
+    anchor, results = torch.randn(5, 101), torch.zeros(3, 7, 101)
+    rows = torch.randn(3, 7, 101) * torch.logspace(-9, 9, 101)
+    rows[0, 2] = anchor[0]
+    differences = rows[:, 2:] - anchor
+
+    written = halves.write(rows.numpy(), anchor.numpy())
+    halves.read(written, anchor.numpy(), results.numpy())
+
+    ours = torch.from_numpy(written).view(torch.bfloat16)
+    assert (ours - differences).abs().equal((differences.bfloat16() - differences).abs())
+    assert results[:, 2:].equal(anchor + ours)
+    assert not results[:, :2].any()
 
 
 @needs_int8
@@ -253,11 +269,17 @@ def test_the_trial_is_stricter_than_the_limits():
 
 
 @needs_int8
-def test_nothing_is_left_to_compile_during_a_move(on_trial):
-    player = on_trial(True, False)
+@needs_bfloat16
+def test_nothing_is_left_to_compile_during_a_move(on_trial, monkeypatch):
+    kernels = digits.write, digits.read, halves.write, halves.read
+    verdicts = iter([False, True])
+    monkeypatch.setattr(rounding, "is_faithful", lambda *_: next(verdicts))
+    player = on_trial(True, True)
+    at_load = [list(kernel.signatures) for kernel in kernels]
     for board in random_boards(3, seed=6):
         fidelity.instinct(player, Game.of(board))
-    assert len(digits.write.signatures) == len(digits.read.signatures) == 1
+    assert all(at_load)
+    assert [kernel.signatures for kernel in kernels] == at_load
 
 
 def test_the_hosts_setting_is_not_put_on_trial(on_trial, monkeypatch):

@@ -1,24 +1,20 @@
 """Writes rows of floats as int8 digits, and reads products of digits back into floats.
 
-In torch each step here would be a pass over memory. Compiled, a row stays in the cache throughout.
 A batch's rows are B sequences of L columns. The *fine* columns get a second digit: the first `own`,
 and the few that differ most from the anchor. Second digits follow the L first ones. A digit is
 stored as uint8, `ZERO` above its value.
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
 from numpy import float32
 from numpy.typing import NDArray
 
-Floats = NDArray[float32]
+from glassboard.players.laya.compiled import Floats, compiled
+
 Digits = NDArray[np.uint8]
 Columns = NDArray[np.int64]
-F = TypeVar("F", bound=Callable[..., Any])
 
 ZERO = 128
 BASE = 254
@@ -32,11 +28,7 @@ _LARGEST = 127
 _TINY = 1e-12
 
 
-def _compiled(function: F) -> F:
-    return cast(F, njit(function, nogil=True, fastmath=True, error_model="numpy"))
-
-
-@_compiled
+@compiled
 def write(rows: Floats, anchor: Floats, scales: Floats) -> tuple[Digits, Digits, Floats, Columns]:
     """All digits of (B, L, D) `rows`, the fine columns' first digits again, steps, and the columns.
 
@@ -69,7 +61,7 @@ def write(rows: Floats, anchor: Floats, scales: Floats) -> tuple[Digits, Digits,
     return digits, firsts, steps, fine
 
 
-@_compiled
+@compiled
 def read(
     products: Floats,
     corrections: Floats,
@@ -99,7 +91,7 @@ def read(
                 row[channel] = origin[channel] + row[channel] * step
 
 
-@_compiled
+@compiled
 def _choose(steps: Floats, own: int, fine: Columns) -> None:
     """Fill `fine` with the own columns and then those of the largest steps, which are zeroed."""
     for slot in range(len(fine)):
@@ -107,7 +99,7 @@ def _choose(steps: Floats, own: int, fine: Columns) -> None:
         steps[fine[slot]] = 0
 
 
-@_compiled
+@compiled
 def _first_digit(row: Floats, spare: Floats, digits: Digits) -> float32:
     """Mix the channels of `row` and round it, leaving the remainder. Returns the step."""
     for _ in range(MIXING_ROUNDS // 2):
@@ -118,13 +110,13 @@ def _first_digit(row: Floats, spare: Floats, digits: Digits) -> float32:
     return step
 
 
-@_compiled
+@compiled
 def _differ(row: Floats, origin: Floats, scales: Floats, out: Floats) -> None:
     for channel in range(len(row)):
         out[channel] = (row[channel] - origin[channel]) * scales[channel]
 
 
-@_compiled
+@compiled
 def _mix(row: Floats, mixed: Floats) -> None:
     """One round of the Walsh-Hadamard transform."""
     half = len(row) // 2
@@ -135,7 +127,7 @@ def _mix(row: Floats, mixed: Floats) -> None:
         mixed[2 * channel], mixed[2 * channel + 1] = a + b, a - b
 
 
-@_compiled
+@compiled
 def _largest(row: Floats) -> float32:
     """The largest magnitude. Floats order as their bits do, and only that form is vectorised."""
     bits, largest = row.view(np.int32), float32(_TINY).view(np.int32)
@@ -144,7 +136,7 @@ def _largest(row: Floats) -> float32:
     return np.int32(largest).view(float32)
 
 
-@_compiled
+@compiled
 def _round(row: Floats, scale: float32, digits: Digits) -> None:
     """Round `row` times `scale` into `digits`, and leave the remainder in `row`."""
     for channel in range(len(row)):

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from glassboard.players import precision
-from glassboard.players.laya import digits
+from glassboard.players.laya import digits, halves
 from glassboard.players.laya.anchor import Kept
 from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS
 
@@ -61,12 +61,11 @@ class Int8(nn.Module):
 
     def forward(self, inputs: Tensor, kept: Kept | None = None) -> Tensor:
         kept = kept or self._nothing
-        every, firsts, steps, fine = digits.write(
-            inputs.numpy(), kept.inputs.numpy(), self._evening
-        )
+        origin, base = kept.inputs.numpy(), kept.product.numpy()
+        every, firsts, steps, fine = digits.write(inputs.numpy(), origin, self._evening)
         products = self.first(torch.from_numpy(every))
-        corrections = self._second(torch.from_numpy(firsts)).numpy()
-        digits.read(products.numpy(), corrections, steps, fine, kept.product.numpy(), self._bias)
+        corrections = self._second(torch.from_numpy(firsts))
+        digits.read(products.numpy(), corrections.numpy(), steps, fine, base, self._bias)
         return products[:, : inputs.shape[1]]
 
 
@@ -86,7 +85,9 @@ class Bfloat16(nn.Module):
             return exact
         product = exact.new_empty(*inputs.shape[:2], exact.shape[2])
         product[:, :own] = exact
-        product[:, own:].copy_(self._rough(inputs[:, own:] - kept.inputs)).add_(kept.product)
+        differences = torch.from_numpy(halves.write(inputs.numpy(), kept.inputs.numpy()))
+        rough = self._rough(differences.view(torch.bfloat16)).view(torch.int16)
+        halves.read(rough.numpy(), kept.product.numpy(), product.numpy())
         return product
 
 
