@@ -11,11 +11,11 @@ from typing import Literal
 
 from glassboard.errors import GlassboardError, ModelUnavailable
 from glassboard.game.read import read
-from glassboard.players import kinds
+from glassboard.players import allocator, kinds
 from glassboard.players.catalogue import Card, Check
 from glassboard.players.checks import CheckResult, judge
 from glassboard.players.protocol import Clock, Options, Player
-from glassboard.runtime import allocator, devices
+from glassboard.runtime import devices
 
 State = Literal["waiting", "downloading", "loading", "ready", "unavailable"]
 

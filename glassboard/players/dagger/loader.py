@@ -8,7 +8,7 @@ from peft import PeftModel
 from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
-from glassboard.players import precision
+from glassboard.players import allocator, precision
 from glassboard.players.dagger.player import DRAFT_TOKENS, DaggerPlayer
 from glassboard.players.tokens import bare_tokenizer
 
@@ -18,6 +18,7 @@ def load(adapter: Path, base: Path, device: str, exact: bool = False) -> DaggerP
     dtype = model.dtype
     # Merged on the CPU, then moved: on ZeroGPU, peft cannot read an adapter straight to CUDA.
     model = PeftModel.from_pretrained(model, str(adapter), torch_device="cpu").merge_and_unload()
+    allocator.give_back()  # Packing copies the output matrix, which is when memory peaks.
     precision.speed_up(model.eval().requires_grad_(False), dtype, device, rows=DRAFT_TOKENS + 1)
 
     tokenizer = bare_tokenizer(AutoTokenizer.from_pretrained(base))

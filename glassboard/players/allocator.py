@@ -10,12 +10,19 @@ import platform
 _M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
 _HEAP_BYTES = 64 << 20
 
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
 
 def settle() -> None:
     """Call after loading a large network."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_TOP_PAD, _HEAP_BYTES)
+    if _glibc:
+        _glibc.mallopt(_M_TOP_PAD, _HEAP_BYTES)
         # Setting anything fixes this threshold, so put it where it would have climbed to.
-        libc.mallopt(_M_MMAP_THRESHOLD, _HEAP_BYTES // 2)
-        libc.malloc_trim(0)
+        _glibc.mallopt(_M_MMAP_THRESHOLD, _HEAP_BYTES // 2)
+    give_back()
+
+
+def give_back() -> None:
+    """Return freed memory to the system."""
+    if _glibc:
+        _glibc.malloc_trim(0)
