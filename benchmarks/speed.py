@@ -39,7 +39,7 @@ def dagger(games: list[Game], weights: Path) -> Figures:
     recipe = devices.apart(
         partial(DaggerRecipe, weights / "dagger", weights / "dagger-base", devices.accelerator())
     )
-    ours, theirs, tokens, passes = [], [], [], 0
+    ours, theirs, tokens, in_time, passes = [], [], [], 0, 0
     for game in [game for game in games if game.board().legal_moves.count() > 10][:2]:
         board = game.board()
         text = real_size.engine_trace(board)
@@ -52,14 +52,16 @@ def dagger(games: list[Game], weights: Path) -> Figures:
             seconds, thought = timed(partial(api.think, game, "dagger"))
         ours.append(seconds)
         passes += len(made)
-        if not written == thought.trace == text:
+        if written != text or not thought.trace or not text.startswith(thought.trace):
             raise SystemExit(f"The traces differ: {thought.notes}\n{written}\n{thought.trace}")
+        in_time += len(tokenizer.encode(thought.trace).ids)
     return {
         "tokens a trace": statistics.mean(tokens),
+        "of those, written inside the cap": in_time / len(tokens),
         "seconds a trace": statistics.mean(ours),
         "recipe's seconds a trace": statistics.mean(theirs),
-        "ratio": sum(theirs) / sum(ours),
-        "tokens a pass": sum(tokens) / passes,
+        "ratio": (in_time / sum(ours)) / (sum(tokens) / sum(theirs)),
+        "tokens a pass": in_time / passes,
         "share of the CPU's memory bound": passes
         * _QWEN_WEIGHTS
         / weights_per_second(1, precision.dtype_for(10**9, "cpu"))

@@ -1,5 +1,6 @@
 """Loads a base language model and merges a PEFT adapter into it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,10 @@ from glassboard.players.tokens import bare_tokenizer
 
 
 def load(adapter: Path, base: Path, device: str, exact: bool = False) -> DaggerPlayer:
+    if not torch.cuda.is_available():
+        # For CUDA's sake, transformers otherwise copies the cache for each query head that shares
+        # it, in every pass that checks a draft.
+        os.environ.setdefault("TRANSFORMERS_SDPA_FORCE_GQA", "1")
     model = _base_model(base, device, exact)
     dtype = model.dtype
     # Merged on the CPU, then moved: on ZeroGPU, peft cannot read an adapter straight to CUDA.
