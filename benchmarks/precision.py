@@ -63,6 +63,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=Path)
     pgn = parser.parse_args().games
-    unseen = real_size.positions(pgn, 12, seed=2)
+    unseen = real_size.positions(pgn, 24, seed=2)
     laya(unseen, real_size.prepare(pgn) / "laya")
     language_model(unseen[:6])

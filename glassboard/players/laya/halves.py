@@ -18,7 +18,8 @@ def write(rows: Floats, anchor: Floats) -> Halves:
     sequences, columns, width = rows.shape
     own = columns - len(anchor)
     halves = np.empty((sequences, len(anchor), width), np.int16)
-    for column, origin in enumerate(anchor):
+    for column in range(len(anchor)):  # Iterating over an array hides that its rows are contiguous.
+        origin = anchor[column]
         for sequence in range(sequences):
             row, out = rows[sequence, own + column], halves[sequence, column]
             for channel in range(width):
@@ -31,7 +32,8 @@ def write(rows: Floats, anchor: Floats) -> Halves:
 def read(products: Halves, anchor: Floats, results: Floats) -> None:
     """Set the last columns of `results` to `products` plus `anchor`."""
     own = results.shape[1] - len(anchor)
-    for column, origin in enumerate(anchor):
+    for column in range(len(anchor)):
+        origin = anchor[column]
         for sequence in range(len(products)):
             row, out = products[sequence, column], results[sequence, own + column]
             for channel in range(len(row)):
