@@ -47,33 +47,34 @@ def speed_up(network: nn.Module, dtype: torch.dtype, device: str, rows: int) -> 
     """
     for name, child in list(network.named_children()):
         if isinstance(child, nn.Linear):
-            setattr(network, name, _product(child, dtype, device, rows))
+            setattr(network, name, product(child, dtype, device, rows))
         else:
             speed_up(child, dtype, device, rows)
 
 
 @cache
 def bfloat16_is_fast() -> bool:
-    return outruns_float32(lambda linear: _product(linear, torch.bfloat16, "cpu", _TRIAL_ROWS))
+    return outruns_float32(lambda linear: product(linear, torch.bfloat16, "cpu", _TRIAL_ROWS))
 
 
 def outruns_float32(lower: Callable[[nn.Linear], Callable[[Tensor], object]]) -> bool:
     """Timed, because a processor without the instructions for a format is several times slower."""
 
-    def seconds(product: Callable[[Tensor], object]) -> float:
+    def seconds(multiply: Callable[[Tensor], object]) -> float:
         inputs, times = torch.ones(_TRIAL_ROWS, 1024), []
         for _ in range(12):
             started = time.thread_time()
-            product(inputs)
+            multiply(inputs)
             times.append(time.thread_time() - started)
         return min(times)
 
     with torch.no_grad(), torch.random.fork_rng([]):
-        exact = _product(nn.Linear(1024, 1024), torch.float32, "cpu", _TRIAL_ROWS)
+        exact = product(nn.Linear(1024, 1024), torch.float32, "cpu", _TRIAL_ROWS)
         return seconds(lower(nn.Linear(1024, 1024))) < seconds(exact)
 
 
-def _product(linear: nn.Linear, dtype: torch.dtype, device: str, rows: int) -> nn.Module:
+def product(linear: nn.Linear, dtype: torch.dtype, device: str, rows: int) -> nn.Module:
+    """`speed_up` for one layer, which it may change."""
     packable = (
         device == "cpu"
         and rows * linear.weight.numel() >= _SMALL_PRODUCT
@@ -82,7 +83,7 @@ def _product(linear: nn.Linear, dtype: torch.dtype, device: str, rows: int) -> n
         and (dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
     )
     if packable:
-        return Packed(linear.weight, linear.bias, dtype, rows)
+        return _Packed(linear.weight, linear.bias, dtype, rows)
     return linear if linear.weight.dtype == dtype else _Cast(linear, dtype)
 
 
@@ -95,7 +96,7 @@ class _Cast(nn.Module):
         return self.linear.forward(inputs.to(self.linear.weight.dtype))
 
 
-class Packed(nn.Module):
+class _Packed(nn.Module):
     """Weights laid out once as oneDNN reads them. `nn.Linear` does that again on every call.
 
     These are the operators that `torch.compile` emits for frozen weights on x86.
@@ -114,7 +115,7 @@ class Packed(nn.Module):
         return plain
 
     def forward(self, inputs: Tensor) -> Tensor:
-        product: Tensor = torch.ops.mkldnn._linear_pointwise(
+        result: Tensor = torch.ops.mkldnn._linear_pointwise(
             inputs.to(self._dtype), self._weight, self.bias, "none", [], ""
         )
-        return product
+        return result

@@ -186,6 +186,18 @@ def test_the_error_shrinks_with_the_difference_and_the_bias_is_added_once(rounde
     assert errors(ours, linear(inputs)).max() < 2e-4
 
 
+def test_bfloat16_differences_do_without_onednn(monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    monkeypatch.setattr(precision, "_Packed", None)
+    torch.manual_seed(2)
+    linear, first = layer(torch.randn(48, 128), torch.randn(48)), torch.randn(9, 128)
+    inputs = first + torch.randn(3, 9, 128) / 100
+
+    ours = rough.Bfloat16(linear)(inputs, Kept(first[2:], linear(first[2:])))
+
+    assert errors(ours, linear(inputs)).max() < 2e-4
+
+
 @needs_int8
 def test_an_int8_answer_does_not_depend_on_its_batch():
     network = Network(loader.decision_model(MODELS / "laya-mini"), 512)

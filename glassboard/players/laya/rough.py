@@ -75,8 +75,9 @@ class Bfloat16(nn.Module):
     def __init__(self, linear: nn.Module) -> None:
         super().__init__()
         self._exact = linear
-        weight = cast(Tensor, linear.weight)
-        self._rough = precision.Packed(weight, None, torch.bfloat16, TYPICAL_BATCH_TOKENS)
+        unbiased = nn.Linear(1, 1, bias=False, device="meta")
+        unbiased.weight = nn.Parameter(cast(Tensor, linear.weight).detach(), requires_grad=False)
+        self._rough = precision.product(unbiased, torch.bfloat16, "cpu", TYPICAL_BATCH_TOKENS)
 
     def forward(self, inputs: Tensor, kept: Kept | None = None) -> Tensor:
         own = inputs.shape[1] - (len(kept.inputs) if kept else 0)
