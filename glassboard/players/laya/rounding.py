@@ -26,8 +26,8 @@ _PROBES = (
     "r4rk1/ppp2ppp/2n5/3q2B1/3P2b1/2P2N2/P4PPP/R2Q1RK1 w - - 1 13",
     "8/2k2p2/1p4p1/1P1n3p/3K3P/3B2P1/5P2/8 b - - 5 44",
 )
-_SHARE_OF_MEAN_LIMIT, _SHARE_OF_WORST_LIMIT = 1 / 10, 1 / 3
-"""Errors have a long tail: the worst of some hundred moves is up to 30 times the probes' mean."""
+_SHARE_OF_MEAN_LIMIT, _SHARE_OF_WORST_LIMIT = 1 / 15, 1 / 3
+"""Errors have a long tail: the worst of some hundred moves can be 45 times the probes' mean."""
 _LATE_LAYERS = 1 / 3
 """Few layers follow these to amplify their errors, so they bear coarser rounding."""
 
