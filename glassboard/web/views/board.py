@@ -200,7 +200,7 @@ def study_frame(
 ) -> dict[str, Content]:
     """The regions round a board on which the visitor moves for both sides."""
     near = chess.BLACK if flipped else chess.WHITE
-    status = [evaluation(white_chance), el("b.small", situation(board))]
+    status = [None if rules.outcome(board) else evaluation(white_chance), el("b.small", situation(board))]
 
     def bar(color: chess.Color) -> Html:
         side = rules.side_name(color)
