@@ -200,7 +200,8 @@ def study_frame(
 ) -> dict[str, Content]:
     """The regions round a board on which the visitor moves for both sides."""
     near = chess.BLACK if flipped else chess.WHITE
-    status = [None if rules.outcome(board) else evaluation(white_chance), el("b.small", situation(board))]
+    estimate = None if rules.outcome(board) else evaluation(white_chance)
+    status = [estimate, el("b.small", situation(board))]
 
     def bar(color: chess.Color) -> Html:
         side = rules.side_name(color)
