@@ -102,8 +102,8 @@ class _HeadLayer(nn.Module):
         attention, width = layer.self_attn, layer.self_attn.embed_dim
         self.heads: int = attention.num_heads
         self.attention_norm, self.mlp_norm = layer.norm1, layer.norm2
-        self.query = _linear(attention.in_proj_weight[:width], attention.in_proj_bias[:width])
-        self.key_value = _linear(attention.in_proj_weight[width:], attention.in_proj_bias[width:])
+        self.query = linear_of(attention.in_proj_weight[:width], attention.in_proj_bias[:width])
+        self.key_value = linear_of(attention.in_proj_weight[width:], attention.in_proj_bias[width:])
         self.out, self.up, self.down = attention.out_proj, layer.linear1, layer.linear2
 
     def forward(self, hidden: Tensor, seen: Tensor, multiply: Multiply, only: int | None) -> Tensor:
@@ -124,7 +124,10 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, seen: Tensor) -> Tens
     return scaled_dot_product_attention(queries, keys, values, seen).transpose(1, 2).flatten(2)
 
 
-def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
-    linear = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
-    linear.weight, linear.bias = nn.Parameter(weight.clone()), nn.Parameter(bias.clone())
-    return linear
+def linear_of(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
+    """A frozen layer with its own copy of these."""
+    linear = nn.Linear(weight.shape[1], weight.shape[0], bias=False, device="meta")
+    linear.weight = nn.Parameter(weight.clone())
+    if bias is not None:
+        linear.bias = nn.Parameter(bias.clone())
+    return linear.requires_grad_(False)

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from glassboard.players import precision
 from glassboard.players.laya import digits, halves
 from glassboard.players.laya.anchor import Kept
-from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS
+from glassboard.players.laya.network import TYPICAL_BATCH_TOKENS, linear_of
 
 _TINY = 1e-12
 
@@ -75,8 +75,7 @@ class Bfloat16(nn.Module):
     def __init__(self, linear: nn.Module) -> None:
         super().__init__()
         self._exact = linear
-        unbiased = nn.Linear(1, 1, bias=False, device="meta")
-        unbiased.weight = nn.Parameter(cast(Tensor, linear.weight).detach(), requires_grad=False)
+        unbiased = linear_of(cast(Tensor, linear.weight))
         self._rough = precision.product(unbiased, torch.bfloat16, "cpu", TYPICAL_BATCH_TOKENS)
 
     def forward(self, inputs: Tensor, kept: Kept | None = None) -> Tensor:
